@@ -1,0 +1,1 @@
+//! Turns TableGen definitions of an instruction set into Rust.

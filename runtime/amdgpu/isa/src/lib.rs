@@ -1,0 +1,1 @@
+//! The AMD GPU instruction set, generated from its definitions.

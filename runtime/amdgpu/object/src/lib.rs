@@ -1,0 +1,1 @@
+//! AMD GPU code objects: kernel descriptors, metadata and ELF.

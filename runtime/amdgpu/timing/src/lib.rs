@@ -1,0 +1,1 @@
+//! Wait counters and hazards of AMD GPUs.

@@ -1,0 +1,1 @@
+//! The target-independent half of a back end.

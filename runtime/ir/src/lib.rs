@@ -1,0 +1,1 @@
+//! An SSA IR, its LLVM IR reader and target-independent passes.

@@ -1,0 +1,1 @@
+//! What generated encoders, decoders, printers and parsers run on.

@@ -1,0 +1,1 @@
+//! A fast compiler from LLVM IR to AMD GPU code, generated from TableGen.
