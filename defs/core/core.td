@@ -1,0 +1,9 @@
+// What every target is written in.
+#ifndef OPSMITH_CORE
+#define OPSMITH_CORE
+
+include "core/types.td"
+include "core/operation.td"
+include "core/operations.td"
+
+#endif
