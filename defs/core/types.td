@@ -1,14 +1,14 @@
 // The types of values, as operations, meanings and patterns name them.
 
-class Type<int width> {
-  int bits = width;
+class Type<int size> {
+  int width = size;
 }
 
-class IntegerType<int width> : Type<width>;
-class FloatType<int width> : Type<width>;
+class IntegerType<int size> : Type<size>;
+class FloatType<int size> : Type<size>;
 
 // Element 0 is in the lowest bits.
-class VectorType<int length, Type of> : Type<!mul(length, of.bits)> {
+class VectorType<int length, Type of> : Type<!mul(length, of.width)> {
   int count = length;
   Type element = of;
 }
