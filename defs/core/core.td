@@ -5,5 +5,7 @@
 include "core/types.td"
 include "core/operation.td"
 include "core/operations.td"
+include "core/primitives.td"
+include "core/hook.td"
 
 #endif

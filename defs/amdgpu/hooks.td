@@ -1,0 +1,137 @@
+// The instructions that the emulator carries out by hand. Each class is a method of the `Hooks` trait.
+
+// How an address is made.
+class Addressing : HookCase;
+def FlatAddress : Addressing;     // vaddr, into any aperture
+def GlobalAddress : Addressing;   // vaddr, or saddr plus a 32-bit vaddr
+def ScratchAddress : Addressing;  // vaddr, saddr, both or neither
+def BufferAddress : Addressing;   // srsrc, soffset, and vaddr as OFFEN, IDXEN and ADDR64 say
+def LdsAddress : Addressing;      // vaddr
+
+// The part of a register that a narrow access uses.
+class RegisterPart : HookCase;
+def WholeRegister : RegisterPart;
+def LowHalf : RegisterPart;
+def HighHalf : RegisterPart;
+
+defvar AddressOperands = ["vaddr", "saddr", "srsrc", "soffset"];
+
+// `vdst_in` is the tied input of a load that keeps the other half.
+class Load<Addressing how, int size, bit extendsSign = false, RegisterPart into = WholeRegister>
+    : Hook<"load", AddressOperands # ["vdst", "vdst_in"]> {
+  Addressing addressing = how;
+  int bytes = size;
+  bit signed = extendsSign;
+  RegisterPart part = into;
+}
+
+class Store<Addressing how, int size, RegisterPart from = WholeRegister> : Hook<"store", AddressOperands # ["vdata"]> {
+  Addressing addressing = how;
+  int bytes = size;
+  RegisterPart part = from;
+}
+
+// Memory becomes `update` of what was there and the data. A third operand of `update` is `vdata1`, or else the upper
+// half of `vdata`. The old value goes to `vdst`, if there is one.
+class Atomic<Addressing how, Type of, Operation operation>
+    : Hook<"atomic", AddressOperands # ["vdst", "vdata", "vdata1"]> {
+  Addressing addressing = how;
+  Type type = of;
+  Operation update = operation;
+}
+
+// Two LDS accesses of `size` bytes each, at OFFSET0 and OFFSET1 times `size` times `elements`.
+class LoadPair<int size, int elements = 1> : Hook<"load_pair", ["vdst", "vaddr"]> {
+  int bytes = size;
+  int stride = elements;
+}
+class StorePair<int size, int elements = 1> : Hook<"store_pair", ["vaddr", "vdata", "vdata1"]> {
+  int bytes = size;
+  int stride = elements;
+}
+
+// `sbase` is an address, or a buffer's descriptor if it has four registers.
+class ScalarLoad<int size, bit extendsSign = false> : Hook<"scalar_load", ["sdst", "sbase", "soffset"]> {
+  int bytes = size;
+  bit signed = extendsSign;
+}
+// s_memtime and s_memrealtime.
+def ReadClock : Hook<"read_clock", ["sdst"]>;
+
+// Across lanes.
+def ReadLane : Hook<"read_lane", ["sdst", "src0", "src1"]>;
+def ReadFirstLane : Hook<"read_first_lane", ["sdst", "src0"]>;
+def WriteLane : Hook<"write_lane", ["vdst", "src0", "src1", "vdst_in"]>;
+// v_mbcnt: src1 plus the set bits of src0 below this lane, where bit 0 stands for lane `first`.
+class CountLanesBelow<int first> : Hook<"count_lanes_below", ["vdst", "src0", "src1"]> {
+  int firstLane = first;
+}
+// ds_bpermute pulls from the lane that `vaddr` names, and ds_permute pushes to it.
+class Permute<bit backward> : Hook<"permute", ["vdst", "vaddr", "vdata"]> {
+  bit pulls = backward;
+}
+def Swizzle : Hook<"swizzle", ["vdst", "vaddr"]>;
+// v_permlane16 and v_permlanex16.
+class PermuteRow<bit other> : Hook<"permute_row", ["vdst", "src0", "src1", "src2", "vdst_in"]> {
+  bit fromOtherRow = other;
+}
+// v_permlane64.
+def SwapHalves : Hook<"swap_halves", ["vdst", "src0"]>;
+
+// Registers by number: s_movrel* and v_movrel*, which add M0 to the source's number, the result's or both.
+class MoveRelative<bit source, bit result> : Hook<"move_relative", ["sdst", "vdst", "src0"]> {
+  bit indexesSource = source;
+  bit indexesResult = result;
+}
+def IndexingOn : Hook<"indexing_on", ["src0", "imm"]>;
+def IndexingOff : Hook<"indexing_off">;
+def SetIndex : Hook<"set_index", ["src0"]>;
+
+// The matrix cores: `blocks` products of an m by k matrix and a k by n one, each added to src2.
+class MatrixProduct<string name, int rows, int columns, int depth, int count, Type factors, Type sums>
+    : Hook<name, ["vdst", "src0", "src1", "src2"]> {
+  int m = rows;
+  int n = columns;
+  int k = depth;
+  int blocks = count;
+  Type factorType = factors;
+  Type sumType = sums;
+}
+class Mfma<int m, int n, int k, int blocks, Type factors, Type sums>
+    : MatrixProduct<"mfma", m, n, k, blocks, factors, sums>;
+class Wmma<int k, Type factors, Type sums> : MatrixProduct<"wmma", 16, 16, k, 1, factors, sums>;
+
+// Control.
+class BranchCondition : HookCase;
+foreach name = ["Always", "IfSccClear", "IfSccSet", "IfVccZero", "IfVccNonzero", "IfExecZero", "IfExecNonzero"] in
+  def name : BranchCondition;
+
+class Branch<BranchCondition when> : Hook<"branch", ["target"]> {
+  BranchCondition condition = when;
+}
+// s_getpc, s_setpc, s_swappc and s_call: `sdst` gets the next instruction's address, and the wave goes to `src0` or
+// `target`.
+def Jump : Hook<"jump", ["sdst", "src0", "target"]>;
+def EndProgram : Hook<"end_program", ["imm"]>;
+def TrapHook : Hook<"trap", ["imm"]>;
+def Halt : Hook<"halt", ["imm"]>;
+def SendMessage : Hook<"send_message", ["sdst", "imm"]>;
+
+// s_barrier does both.
+class Barrier<bit arrives, bit stays> : Hook<"barrier", ["src0", "imm"]> {
+  bit signals = arrives;
+  bit waits = stays;
+}
+
+// Hardware registers. `imm` says which bits of which.
+def GetHardwareRegister : Hook<"get_hardware_register", ["sdst", "imm"]>;
+def SetHardwareRegister : Hook<"set_hardware_register", ["imm", "src0"]>;
+// s_round_mode and s_denorm_mode: four bits of MODE, from bit `first`.
+class SetMode<int first> : Hook<"set_mode", ["imm"]> {
+  int firstBit = first;
+}
+
+// Waits, s_nop, s_delay_alu and s_clause. The timing tables say what they do, and statistics leave them out.
+def Idle : Hook<"idle", ["imm", "src0", "sdst"]>;
+// Cache control, priorities, prefetches and sleep, none of which changes what a kernel computes here.
+def NoEffect : Hook<"no_effect", ["imm", "src0", "sbase", "soffset"]>;
