@@ -1,0 +1,1 @@
+//! The definitions as checked structs: a module for each kind of record.
