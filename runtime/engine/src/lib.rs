@@ -1,1 +1,3 @@
 //! The target-independent half of a back end.
+
+pub mod mir;

@@ -1,0 +1,66 @@
+//! Machine instructions.
+
+use opsmith_mc::{Form, Modifiers, Opcode};
+use smallvec::SmallVec;
+
+use super::{Operand, Virtual};
+
+/// The operands of an instruction.
+pub type Operands = SmallVec<[Operand; 5]>;
+
+/// A machine instruction: the opcode's logical operands, results first, then any extra uses and results.
+///
+/// The generic pseudos have these shapes:
+///
+/// | Opcode | Operands |
+/// |---|---|
+/// | `COPY` | n results, then n sources (registers, constants, slots), all read before any is written |
+/// | `PHI` | a result, then a source for each predecessor in the graph that the result lives on |
+/// | `UNDEF` | a result |
+/// | `PACK` | a tuple, then its pieces from the lowest up; a constant or an undef is one unit |
+/// | `SPLIT` | pieces from the lowest up, then the tuple |
+/// | `ENTRY` | the function's inputs, as the first instruction of the first block |
+/// | `SPILL`, `RELOAD` | a result and a source, one of them of a spilled class |
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inst {
+    /// What it does.
+    pub opcode: Opcode,
+    /// The encoding that it takes.
+    pub form: Form,
+    /// Its modifiers.
+    pub modifiers: Modifiers,
+    /// Its operands.
+    pub operands: Operands,
+}
+
+impl Inst {
+    /// A generic pseudo-instruction.
+    #[inline]
+    pub fn pseudo(opcode: Opcode, operands: impl IntoIterator<Item = Operand>) -> Self {
+        Self { opcode, form: Form::default(), modifiers: Modifiers::default(), operands: Operands::from_iter(operands) }
+    }
+
+    /// `dst = COPY src`.
+    #[inline]
+    pub fn copy(dst: impl Into<Operand>, src: impl Into<Operand>) -> Self {
+        Self::pseudo(Opcode::COPY, [dst.into().written(), src.into()])
+    }
+
+    /// The virtual registers that it reads.
+    #[inline]
+    pub fn uses(&self) -> impl Iterator<Item = Virtual> + '_ {
+        self.operands.iter().filter_map(|operand| if let Operand::Use(v) = operand { Some(*v) } else { None })
+    }
+
+    /// The virtual registers that it writes.
+    #[inline]
+    pub fn defs(&self) -> impl Iterator<Item = Virtual> + '_ {
+        self.operands.iter().filter_map(|operand| if let Operand::Def(v) = operand { Some(*v) } else { None })
+    }
+
+    /// The block that it branches to.
+    #[inline]
+    pub fn target(&self) -> Option<super::BlockId> {
+        self.operands.iter().find_map(|operand| if let Operand::Block(block) = operand { Some(*block) } else { None })
+    }
+}
