@@ -1,0 +1,96 @@
+use crate::*;
+
+const ABSOLUTE: u32 = 1;
+const PC: u32 = 2;
+const GOT: u32 = 3;
+const ABSOLUTE_LOW: u32 = 5;
+const RULES: &[RelocationRule] = &[
+    RelocationRule { kind: ABSOLUTE, formula: Formula::Absolute, shift: 0, bytes: 8 },
+    RelocationRule { kind: PC, formula: Formula::PcRelative, shift: 0, bytes: 4 },
+    RelocationRule { kind: GOT, formula: Formula::GotPcRelative, shift: 0, bytes: 4 },
+    RelocationRule { kind: 4, formula: Formula::BaseRelative, shift: 0, bytes: 8 },
+    RelocationRule { kind: ABSOLUTE_LOW, formula: Formula::Absolute, shift: 0, bytes: 4 },
+];
+const BASE: u64 = 0x7_0000_0000;
+
+/// Code that reaches `counter` directly and through the GOT, and a pointer to its second word.
+fn sample() -> Object {
+    let mut object = Object::default();
+    let mut define = |name: &str, section: &str, binding, kinds: &[(u64, u32, i64)]| {
+        let index = object.section_named(section);
+        let section = &mut object.sections[index];
+        section.align_to(64, &[]);
+        section.grow(8);
+        let relocation = |&(offset, kind, addend)| Relocation { offset, symbol: Some(0), kind, addend };
+        section.relocations.extend(kinds.iter().map(relocation));
+        let place = Place::Section(index as u32);
+        object.symbols.push(Symbol { name: name.into(), place, size: 8, binding, ..Symbol::default() });
+    };
+    define("counter", ".bss", elf::STB_LOCAL, &[]);
+    define("main", ".text", elf::STB_GLOBAL, &[(0, PC, 0), (4, GOT, 0)]);
+    define("pointer", ".data", elf::STB_GLOBAL, &[(0, ABSOLUTE, 4)]);
+    let note = object.section_named(".note");
+    object.sections[note].flags = elf::SHF_ALLOC;
+    object.sections[note].push_note("me", 7, b"hello");
+    object
+}
+
+fn check_loaded(bytes: &[u8]) {
+    let mut object = Object::read(bytes).unwrap();
+    object.load(BASE, RULES).unwrap();
+    let address = |name: &str| object.address_of(object.symbols.iter().find(|s| s.name == name).unwrap()).unwrap();
+    let pointer = |at| u64::from_le_bytes(object.bytes_at(at, 8).unwrap().try_into().unwrap());
+    let follow = |at: u64| {
+        at.wrapping_add_signed(i32::from_le_bytes(object.bytes_at(at, 4).unwrap().try_into().unwrap()).into())
+    };
+    let counter = address("counter");
+    assert!(counter >= BASE && counter % 64 == 0);
+    assert_eq!(pointer(counter), 0);
+    assert_eq!(follow(address("main")), counter);
+    assert_eq!(pointer(follow(address("main") + 4)), counter);
+    assert_eq!(pointer(address("pointer")), counter + 4);
+    assert_eq!(object.notes().unwrap(), [Note { owner: b"me", kind: 7, description: b"hello" }]);
+}
+
+#[test]
+fn a_relocatable_object_reads_back_and_loads() {
+    let bytes = sample().to_relocatable().unwrap();
+    assert_eq!(Object::read(&bytes).unwrap(), sample());
+    check_loaded(&bytes);
+}
+
+#[test]
+fn a_shared_object_loads_anywhere() {
+    check_loaded(&sample().into_shared(RULES).unwrap());
+}
+
+#[test]
+fn an_undefined_symbol_is_left_to_the_loader_only_through_a_pointer() {
+    let mut object = sample();
+    object.symbols[0] = Symbol { name: "counter".into(), binding: elf::STB_GLOBAL, ..Symbol::default() };
+    let undefined = Error::Undefined("counter".into());
+    assert_eq!(object.clone().into_shared(RULES), Err(undefined.clone()));
+    object.sections[1].relocations.remove(0);
+    let mut shared = Object::read(&object.into_shared(RULES).unwrap()).unwrap();
+    assert_eq!(shared.load(BASE, RULES), Err(undefined));
+}
+
+#[test]
+fn half_an_absolute_address_cannot_be_linked() {
+    let mut object = sample();
+    object.sections[1].relocations[0].kind = ABSOLUTE_LOW;
+    assert_eq!(object.into_shared(RULES), Err(Error::NotPositionIndependent("counter".into())));
+}
+
+#[test]
+fn damaged_files_load_or_give_an_error() {
+    for bytes in [sample().to_relocatable().unwrap(), sample().into_shared(RULES).unwrap()] {
+        let mut refused = 0;
+        for at in 0..bytes.len() {
+            let mut damaged = bytes.clone();
+            damaged[at] ^= 0xf1;
+            refused += usize::from(Object::read(&damaged).and_then(|mut object| object.load(BASE, RULES)).is_err());
+        }
+        assert!(refused > 50);
+    }
+}
