@@ -7,5 +7,6 @@ include "core/operation.td"
 include "core/operations.td"
 include "core/primitives.td"
 include "core/hook.td"
+include "core/structure.td"
 
 #endif
