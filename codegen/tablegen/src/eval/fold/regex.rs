@@ -1,0 +1,70 @@
+//! POSIX extended regular expressions, which `!match` and `!instances` take.
+
+use regex_lite::{Regex, RegexBuilder};
+
+/// Respells `pattern` where POSIX and regex-lite disagree, and compiles it.
+pub fn compile(pattern: &str) -> Result<Regex, String> {
+    if pattern.is_empty() || pattern.starts_with('|') || pattern.ends_with('|') && !pattern.ends_with("\\|") {
+        return Err("it has an empty alternative".to_string());
+    }
+    let mut respelt = String::new();
+    let mut rest = pattern;
+    let mut follows_repetition = false;
+    while let Some(character) = rest.chars().next() {
+        rest = &rest[character.len_utf8()..];
+        let is_bound = character == '{' && rest.starts_with(|next: char| next.is_ascii_digit());
+        let is_repetition = is_bound || "*+?".contains(character);
+        match character {
+            _ if is_repetition && (follows_repetition || respelt.ends_with('(') && !respelt.ends_with("\\(")) => {
+                return Err(format!("`{character}` has nothing to repeat"));
+            }
+            '\\' => {
+                let escaped = rest.chars().next().ok_or("it ends in a backslash")?;
+                if matches!(escaped, '1'..='9') {
+                    return Err("back references are not supported".to_string());
+                }
+                rest = &rest[escaped.len_utf8()..];
+                push_literal(escaped, &mut respelt);
+            }
+            '[' => rest = bracket(rest, &mut respelt).ok_or("a `[` has no `]`")?,
+            '{' if is_bound => {
+                let (bound, after) = rest.split_once('}').ok_or("a `{` has no `}`")?;
+                respelt.extend(["{", bound, "}"]);
+                rest = after;
+            }
+            '{' | '}' | ']' => push_literal(character, &mut respelt),
+            _ => respelt.push(character),
+        }
+        follows_repetition = is_repetition;
+    }
+    RegexBuilder::new(&respelt).dot_matches_new_line(true).build().map_err(|error| error.to_string())
+}
+
+fn push_literal(character: char, respelt: &mut String) {
+    respelt.push_str(&regex_lite::escape(character.encode_utf8(&mut [0; 4])));
+}
+
+/// Copies a bracket expression, in which a backslash is an ordinary character, and returns what follows it.
+fn bracket<'p>(mut rest: &'p str, respelt: &mut String) -> Option<&'p str> {
+    respelt.push('[');
+    if let Some(after) = rest.strip_prefix('^') {
+        respelt.push('^');
+        rest = after;
+    }
+    let mut is_first = true;
+    loop {
+        let character = rest.chars().next()?;
+        let length = if rest.starts_with("[:") { rest.find(":]")? + 2 } else { character.len_utf8() };
+        let (member, after) = rest.split_at(length);
+        match member {
+            "]" if !is_first => {
+                respelt.push(']');
+                return Some(after);
+            }
+            "-" if !is_first && !after.starts_with(']') => respelt.push('-'),
+            _ if member.starts_with("[:") => respelt.push_str(member),
+            _ => push_literal(character, respelt),
+        }
+        (rest, is_first) = (after, false);
+    }
+}

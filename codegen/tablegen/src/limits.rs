@@ -1,0 +1,28 @@
+//! Bounds that turn a runaway description into an error. docs/tablegen.md states them.
+
+/// Files that include one another, nested.
+pub const INCLUDE_DEPTH: usize = 200;
+/// Includes in all.
+pub const INCLUDES: usize = 100_000;
+/// Bytes of source, after includes.
+pub const SOURCE_BYTES: usize = 1 << 30;
+/// Brackets within brackets, statements within statements, and pastes in a row.
+pub const NESTING: usize = 1000;
+/// Values within values, as they are computed.
+pub const VALUE_DEPTH: u16 = 2000;
+/// Class instances that are being evaluated at once.
+pub const INSTANCE_DEPTH: usize = 5000;
+/// Subexpressions that are being evaluated at once. With `STACK_BYTES`, this keeps unoptimised code within its stack.
+pub const REWRITE_DEPTH: usize = 50_000;
+/// The stack of the thread that evaluates. Only the part that is used takes memory.
+pub const STACK_BYTES: usize = 512 << 20;
+/// Elements of a list, a range or a dag.
+pub const LIST_LENGTH: usize = 1 << 20;
+/// Bytes of a computed string.
+pub const STRING_BYTES: usize = 1 << 26;
+/// The `n` of `bits<n>`.
+pub const BITS_WIDTH: usize = 1 << 16;
+/// Superclasses of one class, counting one for each path to it.
+pub const SUPERCLASSES: usize = 2000;
+/// Errors reported by one load.
+pub const ERRORS: usize = 20;
