@@ -1,0 +1,60 @@
+//! Input and output, the same for every subcommand. No path, or `-`, stands for the standard stream.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::path::Path;
+
+use super::Failure;
+
+/// What diagnostics call the standard input.
+pub const STDIN: &str = "<stdin>";
+
+/// The path, unless it stands for a standard stream.
+pub fn named(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|&path| path.as_os_str() != "-")
+}
+
+/// Reads a whole input.
+pub fn read(path: Option<&Path>) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    let outcome = match named(path) {
+        Some(path) => File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+        None => io::stdin().read_to_end(&mut bytes),
+    };
+    let name = named(path).unwrap_or(Path::new(STDIN)).display();
+    outcome.map(|_| bytes).map_err(|error| Failure::input(format_args!("cannot read `{name}`: {error}")))
+}
+
+/// Writes a whole output. A file is replaced whole or not at all, and a closed pipe ends the command quietly.
+pub fn write(path: Option<&Path>, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let outcome = match named(path) {
+        Some(path) => replace(path, content),
+        None => buffered(io::stdout().lock(), content),
+    };
+    outcome.map_err(|error| match (error.kind(), named(path)) {
+        (ErrorKind::BrokenPipe, _) => Failure { status: 0, report: String::new() },
+        (_, Some(path)) => Failure::input(format_args!("cannot write `{}`: {error}", path.display())),
+        (_, None) => Failure::input(format_args!("cannot write to standard output: {error}")),
+    })
+}
+
+fn buffered(output: impl Write, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut output = BufWriter::with_capacity(1 << 16, output);
+    content(&mut output)?;
+    output.flush()
+}
+
+fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    // A link or a device, such as /dev/null, must be written through and not renamed over.
+    let existing = fs::symlink_metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return buffered(File::create(path)?, content);
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(metadata) = existing {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    buffered(draft.as_file(), content)?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
+}

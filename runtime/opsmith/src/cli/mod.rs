@@ -1,0 +1,84 @@
+//! The command line. Each subcommand has a file, with its `Options` and a `run`.
+
+mod files;
+mod tblgen;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(name = "opsmith", version, about, after_help = "Long flags take one dash or two, as in LLVM's tools.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Evaluate a TableGen file, as llvm-tblgen does
+    Tblgen(tblgen::Options),
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse_from(with_two_dashes(std::env::args_os())).command {
+        Command::Tblgen(options) => tblgen::run(options),
+    };
+    let Err(Failure { status, report }) = outcome else { return ExitCode::SUCCESS };
+    if !report.is_empty() {
+        tell(report);
+    }
+    ExitCode::from(status)
+}
+
+/// Why a command ends early.
+pub struct Failure {
+    /// The exit status.
+    pub status: u8,
+    /// The text for standard error, if any.
+    pub report: String,
+}
+
+impl Failure {
+    /// Bad input, told in one line.
+    pub fn input(message: impl Display) -> Failure {
+        Failure::diagnostic(format_args!("error: {message}"))
+    }
+
+    /// Bad input, for an error that displays with its own heading.
+    pub fn diagnostic(report: impl Display) -> Failure {
+        Failure { status: 1, report: report.to_string() }
+    }
+
+    /// Flags that make no sense.
+    pub fn usage(message: impl Display) -> Failure {
+        Failure { status: 2, ..Failure::input(message) }
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub fn tell(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// Respells `-mcpu=x` as `--mcpu=x` wherever the subcommand has such a long flag.
+fn with_two_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = arguments.collect();
+    let mut root = Cli::command();
+    root.build();
+    let command = arguments.get(1).and_then(|name| root.find_subcommand(name)).unwrap_or(&root);
+    let is_long_flag = |name: &str| {
+        let mut flags = command.get_arguments();
+        flags.any(|flag| flag.get_long() == Some(name) || flag.get_all_aliases().unwrap_or_default().contains(&name))
+    };
+    for argument in arguments.iter_mut().skip(1).take_while(|argument| *argument != "--") {
+        let text = argument.to_string_lossy();
+        if text.strip_prefix('-').and_then(|flag| flag.split('=').next()).is_some_and(is_long_flag) {
+            *argument = ["-".as_ref(), argument.as_os_str()].into_iter().collect();
+        }
+    }
+    arguments
+}
