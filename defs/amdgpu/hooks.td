@@ -33,7 +33,7 @@ class Store<Addressing how, int size, RegisterPart from = WholeRegister> : Hook<
 
 // Memory becomes `update` of what was there and the data. A third operand of `update` is `vdata1`, or else the upper
 // half of `vdata`. The old value goes to `vdst`, if there is one.
-class Atomic<Addressing how, Type of, Operation operation>
+class AtomicHook<Addressing how, Type of, Operation operation>
     : Hook<"atomic", AddressOperands # ["vdst", "vdata", "vdata1"]> {
   Addressing addressing = how;
   Type type = of;
@@ -134,4 +134,4 @@ class SetMode<int first> : Hook<"set_mode", ["imm"]> {
 // Waits, s_nop, s_delay_alu and s_clause. The timing tables say what they do, and statistics leave them out.
 def Idle : Hook<"idle", ["imm", "src0", "sdst"]>;
 // Cache control, priorities, prefetches and sleep, none of which changes what a kernel computes here.
-def NoEffect : Hook<"no_effect", ["imm", "src0", "sbase", "soffset"]>;
+def NoEffect : Hook<"no_effect", ["imm", "src0", "sbase", "soffset", "offset"]>;

@@ -8,5 +8,11 @@ include "core/operations.td"
 include "core/primitives.td"
 include "core/hook.td"
 include "core/structure.td"
+include "core/feature.td"
+include "core/register.td"
+include "core/syntax.td"
+include "core/operand.td"
+include "core/format.td"
+include "core/instruction.td"
 
 #endif
