@@ -289,7 +289,9 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     fn name(&mut self, name: Option<&'a str>, id: NodeId) -> Result<NodeId, Error> {
         match name {
-            Some(name) if self.lookup(name).is_some() => return Err(self.owner.error(format!("${name} is named twice"))),
+            Some(name) if self.lookup(name).is_some() => {
+                return Err(self.owner.error(format!("${name} is named twice")));
+            }
             Some(name) => self.bind(name, id),
             None => {}
         }

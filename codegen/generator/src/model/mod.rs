@@ -1,1 +1,5 @@
 //! The definitions as checked structs: a module for each kind of record.
+
+pub mod expr;
+mod inference;
+pub mod operation;
