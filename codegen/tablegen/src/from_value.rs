@@ -5,6 +5,10 @@ use crate::{Bit, Bits, Dag, Error, Kind, List, Record, Value};
 /// A type that a field can be read as.
 ///
 /// An implementation reports a wrong value with [`Value::mismatch`] or [`Value::error`].
+#[diagnostic::on_unimplemented(
+    message = "a TableGen field cannot be read as `{Self}`",
+    note = "derive `FromRecord` for a struct that stands for a def, or implement `FromValue`"
+)]
 pub trait FromValue<'a>: Sized {
     /// Converts `value`, or says why it cannot.
     fn from_value(value: Value<'a>) -> Result<Self, Error>;

@@ -20,6 +20,8 @@ pub const STACK_BYTES: usize = 512 << 20;
 pub const LIST_LENGTH: usize = 1 << 20;
 /// Bytes of a computed string.
 pub const STRING_BYTES: usize = 1 << 26;
+/// Bytes of all values together. It keeps their offsets within 32 bits.
+pub const VALUE_BYTES: usize = 2 << 30;
 /// The `n` of `bits<n>`.
 pub const BITS_WIDTH: usize = 1 << 16;
 /// Superclasses of one class, counting one for each path to it.

@@ -57,7 +57,17 @@ impl Evaluator<'_> {
     }
 
     /// `value` as a field of type `ty` holds it. A `bits<n>` field is always spelt out bit by bit.
+    #[inline]
     pub(super) fn coerce_for_field(&mut self, value: Val, ty: Ty, at: u32) -> Option<Val> {
+        let node = self.store.node(value);
+        if node.ty == ty && node.is_concrete && node.op != Op::Cond {
+            Some(value)
+        } else {
+            self.adapt_for_field(value, ty, at)
+        }
+    }
+
+    fn adapt_for_field(&mut self, value: Val, ty: Ty, at: u32) -> Option<Val> {
         let value = self.coerce(value, ty, at)?;
         match self.store.types.shape(ty) {
             Shape::Bits(width) if self.store.op(value) != Op::Bits => {

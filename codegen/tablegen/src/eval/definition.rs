@@ -14,20 +14,26 @@ use crate::syntax::{Rule, Siblings, Span, Syntax};
 pub enum Template {
     Class(RecordId),
     Multiclass(usize),
+    /// A multiclass that another inherits from. LLVM neither checks nor converts these arguments.
+    BaseMulticlass(usize),
 }
 
 impl Evaluator<'_> {
     fn signature(&self, template: Template) -> &Signature {
         match template {
             Template::Class(class) => &self.store.class(class).signature,
-            Template::Multiclass(multiclass) => &self.multiclasses[multiclass].signature,
+            Template::Multiclass(multiclass) | Template::BaseMulticlass(multiclass) => {
+                &self.multiclasses[multiclass].signature
+            }
         }
     }
 
     fn parameters_mut(&mut self, template: Template) -> &mut Vec<Parameter> {
         match template {
             Template::Class(class) => &mut self.store.class_mut(class).signature.parameters,
-            Template::Multiclass(multiclass) => &mut self.multiclasses[multiclass].signature.parameters,
+            Template::Multiclass(multiclass) | Template::BaseMulticlass(multiclass) => {
+                &mut self.multiclasses[multiclass].signature.parameters
+            }
         }
     }
 
@@ -166,7 +172,7 @@ impl Evaluator<'_> {
                     self.fail(whole, format!("the argument `{}` is given twice", self.store.text(parameter.name)))
                 );
             }
-            let value = self.argument(&mut source, parameter, has_named)?;
+            let value = self.argument(&mut source, template, parameter, has_named)?;
             let key = if has_named { parameter.qualified } else { self.store.int(index as i64) };
             self.operands.extend([value, key]);
             (parts, position) = (after, position + 1);
@@ -196,10 +202,19 @@ impl Evaluator<'_> {
         })
     }
 
-    fn argument(&mut self, syntax: &mut Siblings, parameter: Parameter, is_named: bool) -> Result<Val> {
+    fn argument(
+        &mut self,
+        syntax: &mut Siblings,
+        template: Template,
+        parameter: Parameter,
+        is_named: bool,
+    ) -> Result<Val> {
         let (value, span) = self.value(syntax, Some(parameter.ty))?;
         if is_named && value == Val::UNSET {
             return Err(self.fail(span, "an argument with a name cannot be `?`"));
+        }
+        if let Template::BaseMulticlass(_) = template {
+            return Ok(value);
         }
         self.coerce(value, parameter.ty, span.start).ok_or_else(|| {
             let stop = self.wrong_type(span, parameter.ty, value);
@@ -373,7 +388,8 @@ impl Evaluator<'_> {
     ) -> Result<()> {
         let mut word = bases.take();
         let multiclass = self.multiclass_called(word)?;
-        let mut variables = self.arguments(Template::Multiclass(multiclass), &mut word.span, bases)?;
+        let template = defm.map_or(Template::BaseMulticlass(multiclass), |_| Template::Multiclass(multiclass));
+        let mut variables = self.arguments(template, &mut word.span, bases)?;
         variables.push((self.multiclasses[multiclass].signature.name_variable, name));
         self.expand_multiclass(multiclass, Expansion { variables, is_last, defm }, entries)
             .map_err(|stop| self.label(stop, defm.unwrap_or(word.span), "expanded from here"))

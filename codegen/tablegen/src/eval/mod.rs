@@ -23,6 +23,7 @@ mod rewrite;
 mod scope;
 mod statement;
 
+use annotate_snippets::Level;
 use rustc_hash::FxHashMap;
 
 use self::expand::{Entry, Multiclass};
@@ -39,6 +40,10 @@ type Result<T> = std::result::Result<T, Stop>;
 /// Evaluates preprocessed text to records and notes for the user.
 pub fn evaluate(sources: &Sources, text: &str) -> std::result::Result<(Store, Vec<String>), Error> {
     let mut evaluator = Evaluator::new(sources, text);
+    if let Some(at) = memchr::memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()) {
+        let message = "this text is not UTF-8, and reads as U+FFFD".to_string();
+        evaluator.report.note(Level::WARNING, evaluator.diagnostic(Span::at(at as u32), message));
+    }
     evaluator.file();
     let Evaluator { store, report, .. } = evaluator;
     report.finish().map(|notes| (store, notes))
@@ -75,7 +80,7 @@ struct Evaluator<'s> {
     /// The def that each `Class<...>` with known arguments stands for.
     instances: FxHashMap<Val, Val>,
     anonymous_names: u32,
-    regexes: FxHashMap<Val, regex_lite::Regex>,
+    regexes: FxHashMap<Val, fold::Pattern>,
 
     /// The variables of all substitutions that are under way.
     bindings: Vec<Binding>,

@@ -211,8 +211,10 @@ impl Evaluator<'_> {
                         return Err(self.fail(site.span, format!("`!{}` cannot take an empty list", site.bang.name)));
                     }
                     Some([Val::UNSET, ..]) => {
-                        return Err(self
-                            .fail(site.span, format!("`!{}` cannot take a list that starts with `?`", site.bang.name)));
+                        return Err(self.fail(
+                            site.span,
+                            format!("`!{}` cannot take a list that starts with `?`", site.bang.name),
+                        ));
                     }
                     Some(&[first, ..]) => element = self.store.ty(first),
                     None => {}

@@ -147,15 +147,21 @@ impl Evaluator<'_> {
         Ok(self.store.bits(&spliced))
     }
 
+    #[inline]
     fn store_field(&mut self, record: RecordId, slot: usize, value: Val, span: Span) -> Result<()> {
-        let Field { name, ty, .. } = self.store.fields(record)[slot];
-        let Some(value) = self.coerce_for_field(value, ty, span.start) else {
-            let expected =
-                format!("a value of type `{}` for the field `{}`", self.show_type(ty), self.store.text(name));
-            return Err(self.mismatch(span, &expected, value));
-        };
+        let field = self.store.fields(record)[slot];
+        let value = self
+            .coerce_for_field(value, field.ty, span.start)
+            .ok_or_else(|| self.wrong_for_field(field, value, span))?;
         self.store.records[record].values[slot] = value;
         Ok(())
+    }
+
+    #[cold]
+    fn wrong_for_field(&mut self, field: Field, value: Val, span: Span) -> Stop {
+        let expected =
+            format!("a value of type `{}` for the field `{}`", self.show_type(field.ty), self.store.text(field.name));
+        self.mismatch(span, &expected, value)
     }
 
     pub(super) fn rewrite_record(&mut self, record: RecordId, env: &Env) -> Result<()> {
@@ -264,11 +270,12 @@ impl Evaluator<'_> {
     fn redefinition(&self, record: RecordId, previous: RecordId) -> Diagnostic {
         let message = format!("`{}` is already defined", self.show_record(previous));
         let mut error = Diagnostic::new(message).at_record(self.sources, &self.store, record);
-        error.label(
-            self.sources,
-            self.store.records.origin(self.store.records[previous].origin).span,
-            "first defined here",
-        );
+        let first = self.store.records.origin(self.store.records[previous].origin).span;
+        if self.store.records.spans(record).next() == Some(first) {
+            error.help("this statement makes the same name more than once");
+        } else {
+            error.label(self.sources, first, "first defined here");
+        }
         error
     }
 

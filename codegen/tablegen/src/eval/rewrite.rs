@@ -120,7 +120,7 @@ impl Evaluator<'_> {
         self.with_bindings(variables, record, |this, env| this.rewrite(value, env))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn rewrite(&mut self, value: Val, env: &Env) -> Result<Val> {
         if !value.is_open() {
             return Ok(value);
@@ -135,6 +135,7 @@ impl Evaluator<'_> {
         self.rewrite_and_remember(value, env)
     }
 
+    #[inline(never)]
     fn rewrite_and_remember(&mut self, value: Val, env: &Env) -> Result<Val> {
         if self.rewrite_depth >= limits::REWRITE_DEPTH {
             return Err(self.too_much_recursion(self.store.node(value).written_at));
@@ -157,6 +158,7 @@ impl Evaluator<'_> {
         self.help(stop, "a class that uses itself needs an `!if` that ends the recursion")
     }
 
+    #[inline(always)]
     fn rewrite_node(&mut self, value: Val, env: &Env) -> Result<Val> {
         let node = self.store.node(value);
         let (op, ty, at, operands @ [a, b, c]) = (node.op, node.ty, node.written_at, node.operands);
@@ -223,6 +225,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     fn rewrite_anonymous_name(&mut self, value: Val, env: &Env) -> Val {
         let (name, mut source) = (self.store.node(value).operands[0], env);
         while let Variables::Hiding { outer, .. } = source.variables {
@@ -235,6 +238,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     fn rewrite_hiding(&mut self, body: Val, names: [Name; 2], env: &Env) -> Result<Val> {
         let hidden =
             names.iter().filter(|&&name| name != Val::UNSET).fold(0, |all, &name| all | self.store.variable_bit(name));
@@ -246,6 +250,7 @@ impl Evaluator<'_> {
     }
 
     /// The arguments of an instance see the def's fields, but the instance has a completion of its own.
+    #[inline(never)]
     fn rewrite_final_instance(&mut self, value: Val, env: &Env) -> Result<Val> {
         let inner = Env {
             stamp: self.new_stamp(),
@@ -256,6 +261,7 @@ impl Evaluator<'_> {
         self.rewrite_sequence(value, &inner)
     }
 
+    #[inline(never)]
     fn rewrite_sequence(&mut self, value: Val, env: &Env) -> Result<Val> {
         let node = self.store.node(value);
         let (op, ty, at, positions) = (node.op, node.ty, node.written_at, node.range());
@@ -277,6 +283,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     fn rewrite_bits(&mut self, value: Val, env: &Env) -> Result<Val> {
         // An encoding keeps saying which field a bit comes from, when that field is unset.
         let keeps_references = matches!(env.variables, Variables::Fields { .. });
@@ -298,6 +305,7 @@ impl Evaluator<'_> {
         self.finish_sequence(Op::Bits, ty, start, 0)
     }
 
+    #[inline(never)]
     fn rewrite_foldl(&mut self, value: Val, env: &Env) -> Result<Val> {
         let old: [Val; 5] = std::array::from_fn(|index| self.store.items(value)[index]);
         let [start, list, total, item, body] = old;
@@ -335,19 +343,38 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn check_length(&mut self, length: usize, at: u32) -> Result<()> {
         if length > limits::LIST_LENGTH {
-            return Err(self
-                .fail(Span::at(at), format!("{length} elements are more than the limit of {}", limits::LIST_LENGTH)));
+            return Err(self.past_limit(at, "this has more than", limits::LIST_LENGTH, "elements"));
+        }
+        self.check_footprint(at)
+    }
+
+    #[inline]
+    pub(super) fn check_footprint(&mut self, at: u32) -> Result<()> {
+        if self.store.footprint() > limits::VALUE_BYTES {
+            return Err(self.past_limit(
+                at,
+                "the values of this description take more than",
+                limits::VALUE_BYTES,
+                "bytes",
+            ));
         }
         Ok(())
     }
 
+    #[inline]
     pub(super) fn check_depth(&mut self, value: Val, at: u32) -> Result<Val> {
         if self.store.node(value).depth > limits::VALUE_DEPTH {
-            return Err(self.fail(Span::at(at), format!("this value is nested more than {} deep", limits::VALUE_DEPTH)));
+            return Err(self.past_limit(at, "this value is nested more than", limits::VALUE_DEPTH.into(), "deep"));
         }
         Ok(value)
+    }
+
+    #[cold]
+    fn past_limit(&mut self, at: u32, before: &str, limit: usize, after: &str) -> super::Stop {
+        self.fail(Span::at(at), format!("{before} {limit} {after}"))
     }
 }
 

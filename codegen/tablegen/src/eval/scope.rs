@@ -149,6 +149,9 @@ impl Evaluator<'_> {
             let parameters = self.signature_of(scope.owner).into_iter().flat_map(|signature| &signature.parameters);
             candidates.extend(parameters.map(|parameter| parameter.name));
         }
+        if self.store.find_class(name).is_some() {
+            candidates.clear();
+        }
         let stop = self.unknown(span, "def, field or variable", name, candidates);
         match self.store.find_class(name) {
             Some(_) => {

@@ -6,6 +6,7 @@
 mod layout;
 mod op;
 mod record;
+mod text;
 mod types;
 
 use std::hash::BuildHasher;
@@ -77,7 +78,7 @@ pub struct Node {
 pub struct Store {
     nodes: Vec<Node>,
     operands: Vec<Val>,
-    text: String,
+    text: text::Arenas,
     /// Holds hashes too, so that growing it does not visit the nodes.
     interned: HashTable<(u32, Val)>,
     variables: u32,
@@ -99,7 +100,7 @@ impl Store {
         let mut store = Store {
             nodes: Vec::new(),
             operands: Vec::new(),
-            text: String::new(),
+            text: text::Arenas::default(),
             interned: HashTable::new(),
             variables: 0,
             types: Types::new(),
@@ -163,37 +164,22 @@ impl Store {
         self.leaf(Op::Type, ty, 0)
     }
 
-    pub fn string(&mut self, text: &str) -> Val {
-        self.text_value(Op::String, text)
-    }
-
-    /// A string or a code block, as `op` says.
-    pub fn text_value(&mut self, op: Op, text: &str) -> Val {
-        let hash = hash(text.as_bytes());
-        self.find_text(hash, op, text).unwrap_or_else(|| {
-            let operands = [Val(self.text.len() as u32), Val(text.len() as u32), Val(0)];
-            self.text.push_str(text);
-            self.insert(hash, Node::leaf(op, Ty::STRING, operands))
-        })
-    }
-
-    /// The name with this spelling, if anything has used it.
-    pub fn find_name(&self, text: &str) -> Option<Name> {
-        self.find_text(hash(text.as_bytes()), Op::String, text)
-    }
-
-    fn find_text(&self, hash: u32, op: Op, text: &str) -> Option<Val> {
-        self.find(hash, |node| node.op == op && &self.text.as_bytes()[node.range()] == text.as_bytes())
-    }
-
     /// The bit of `Needs` for the variables called `name`. Neighbours get different bits.
+    #[inline]
     pub fn variable_bit(&mut self, name: Name) -> Needs {
-        if self.node(name).operands[2].0 == 0 {
-            let class = if self.text(name).contains(':') { NEEDS_PARAMETER } else { NEEDS_PLAIN_VARIABLE };
-            self.variables += 1;
-            self.node_mut(name).operands[2] = Val(1 << (class.trailing_zeros() + self.variables % class.count_ones()));
+        match self.node(name).operands[2].0 {
+            0 => self.choose_variable_bit(name),
+            bit => bit,
         }
-        self.node(name).operands[2].0
+    }
+
+    #[cold]
+    fn choose_variable_bit(&mut self, name: Name) -> Needs {
+        let class = if self.text(name).contains(':') { NEEDS_PARAMETER } else { NEEDS_PLAIN_VARIABLE };
+        self.variables += 1;
+        let bit = 1 << (class.trailing_zeros() + self.variables % class.count_ones());
+        self.node_mut(name).operands[2] = Val(bit);
+        bit
     }
 
     fn slot_hint(&self, name: Name) -> Option<usize> {
@@ -252,7 +238,8 @@ impl Store {
 
     fn parent(&self, op: Op, ty: Ty, children: &[Val], written_at: u32) -> Node {
         let mut node = Node { written_at, ..Node::leaf(op, ty, [Val::UNSET; 3]) };
-        node.is_concrete = matches!(op, Op::Bits | Op::List | Op::Dag);
+        // LLVM lets a def keep a `!cond` that is stuck on `?`.
+        node.is_concrete = matches!(op, Op::Bits | Op::List | Op::Dag | Op::Cond);
         for &child in children {
             let child = self.node(child);
             node.is_concrete &= child.is_concrete;
@@ -310,15 +297,6 @@ impl Store {
         self.operands[position]
     }
 
-    /// The text of a value that is known to be a string.
-    pub fn text(&self, value: Val) -> &str {
-        &self.text[self.node(value).range()]
-    }
-
-    pub fn as_text(&self, value: Val) -> Option<&str> {
-        matches!(self.op(value), Op::String | Op::Code).then(|| self.text(value))
-    }
-
     pub fn as_list(&self, value: Val) -> Option<&[Val]> {
         (self.op(value) == Op::List).then(|| self.items(value))
     }
@@ -338,17 +316,22 @@ impl Store {
     }
 
     /// The number that an int, a bit or known bits stand for.
+    #[inline]
     pub fn to_int(&self, value: Val) -> Option<i64> {
         let node = self.node(value);
         match node.op {
             Op::Int | Op::Bit => Some(node.payload()),
-            Op::Bits => self.items(value).iter().enumerate().try_fold(0, |n, (position, &bit)| match bit {
-                Val::FALSE => Some(n),
-                Val::TRUE => Some(n | 1i64.wrapping_shl(position as u32)),
-                _ => None,
-            }),
+            Op::Bits => self.bits_to_int(value),
             _ => None,
         }
+    }
+
+    fn bits_to_int(&self, bits: Val) -> Option<i64> {
+        self.items(bits).iter().enumerate().try_fold(0, |n, (position, &bit)| match bit {
+            Val::FALSE => Some(n),
+            Val::TRUE => Some(n | 1i64.wrapping_shl(position as u32)),
+            _ => None,
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 /// What a value node is. Everything from `Variable` on stands for a value that is not known yet.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[expect(clippy::enum_variant_names, reason = "`GetDagOp` and `SetDagOp` are named after their operators")]
 pub enum Op {
     // Leaves: their operands are raw numbers.
     Unset,

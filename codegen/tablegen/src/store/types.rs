@@ -112,15 +112,19 @@ impl Store {
     }
 
     /// Whether a value of type `from` serves as a `to` with no change.
+    #[inline]
     pub fn is_subtype(&self, from: Ty, to: Ty) -> bool {
-        from == to
-            || match (self.types.shape(from), self.types.shape(to)) {
-                (Shape::List(from), Shape::List(to)) => self.is_subtype(from, to),
-                (Shape::Record, Shape::Record) => {
-                    self.types.classes(to).iter().all(|&class| self.derives_from(from, class))
-                }
-                _ => false,
+        from == to || self.is_proper_subtype(from, to)
+    }
+
+    fn is_proper_subtype(&self, from: Ty, to: Ty) -> bool {
+        match (self.types.shape(from), self.types.shape(to)) {
+            (Shape::List(from), Shape::List(to)) => self.is_subtype(from, to),
+            (Shape::Record, Shape::Record) => {
+                self.types.classes(to).iter().all(|&class| self.derives_from(from, class))
             }
+            _ => false,
+        }
     }
 
     /// Whether some values of type `from` can become a `to`.

@@ -2,7 +2,7 @@
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::{KEYWORDS, Rule, Sources, Span, token_length};
+use super::{Rule, Sources, Span, token_length};
 use crate::error::Diagnostic;
 
 const STATEMENTS: [&str; 12] =
@@ -45,8 +45,10 @@ pub fn explain(sources: &Sources, text: &str, start: usize, error: &Error<Rule>)
     } else {
         diagnostic.point(sources, span, "");
     }
-    if KEYWORDS.contains(&token) && rules.contains(&Rule::name) {
-        diagnostic.help(format!("`{token}` is a reserved word"));
+    if text[at..].starts_with("..") && !text[at..].starts_with("...") {
+        diagnostic.help("a range has three dots, as in `0...3`");
+    } else if token == "{" && rules.contains(&Rule::angle_range) {
+        diagnostic.help("outside a record's body, `let` picks bits with `<...>`");
     }
     (diagnostic, at)
 }
@@ -83,8 +85,8 @@ fn expectation(rules: &[Rule], before: &str) -> String {
         };
         phrases.extend(own.iter().filter(|&phrase| !phrases.contains(phrase)).collect::<Vec<_>>());
     }
-    let closers = [Rule::want_close_bracket, Rule::want_close_paren, Rule::want_close_angle];
-    if rules.contains(&Rule::slice) && closers.iter().any(|closer| rules.contains(closer)) {
+    // Brackets and parentheses always hold lists.
+    if !wants_value && rules.iter().any(|rule| matches!(rule, Rule::want_close_bracket | Rule::want_close_paren)) {
         phrases.insert(0, "`,`");
     }
     match &phrases[..] {

@@ -4,6 +4,8 @@ mod mistakes;
 mod preprocess;
 mod source;
 
+use std::collections::VecDeque;
+
 use pest::{Parser as _, Token};
 
 pub use preprocess::{Inputs, preprocess};
@@ -129,12 +131,16 @@ impl<'t> Siblings<'t> {
 pub struct Parser<'s> {
     sources: &'s Sources,
     text: &'s str,
+    /// The end of the last item that was handed out.
     position: usize,
+    /// The items that follow it and have been parsed already.
+    ready: VecDeque<Item>,
+    nodes: Vec<Node>,
 }
 
 impl<'s> Parser<'s> {
     pub fn new(sources: &'s Sources, text: &'s str) -> Self {
-        Parser { sources, text, position: 0 }
+        Parser { sources, text, position: 0, ready: VecDeque::new(), nodes: Vec::new() }
     }
 
     fn rest(&self) -> &'s str {
@@ -151,16 +157,25 @@ impl<'s> Parser<'s> {
 
     /// After an error, the parser stands at the next statement that it can recognise.
     pub fn item(&mut self) -> Result<Item, Box<Diagnostic>> {
-        let pairs = grammar::Grammar::parse(Rule::item, self.rest()).map_err(|error| {
+        loop {
+            if let Some(item) = self.ready.pop_front() {
+                self.position = item.root().span.end as usize;
+                return Ok(item);
+            }
+            self.parse_ahead()?;
+        }
+    }
+
+    fn parse_ahead(&mut self) -> Result<(), Box<Diagnostic>> {
+        let pairs = grammar::Grammar::parse(Rule::items, self.rest()).map_err(|error| {
             let (diagnostic, at) = mistakes::explain(self.sources, self.text, self.position, &error);
             self.position = mistakes::next_statement(self.text, self.position, at);
             Box::new(diagnostic)
         })?;
-        let tokens = pairs.tokens();
-        let mut nodes = Vec::<Node>::with_capacity(tokens.len() / 2);
+        let nodes = &mut self.nodes;
         // While a node is open, its `descendants` holds the index of its parent.
         let mut open = 0;
-        for token in tokens {
+        for token in pairs.tokens() {
             match token {
                 Token::Start { rule, pos } => {
                     let start = (self.position + pos.pos()) as u32;
@@ -171,17 +186,29 @@ impl<'s> Parser<'s> {
                     let descendants = nodes.len() as u32 - open - 1;
                     let node = &mut nodes[open as usize];
                     node.span.end = (self.position + pos.pos()) as u32;
+                    let is_root = open == 0;
                     open = std::mem::replace(&mut node.descendants, descendants);
+                    if is_root {
+                        self.ready.push_back(Item(nodes.clone()));
+                        nodes.clear();
+                    }
                 }
             }
         }
-        self.position = nodes[0].span.end as usize;
-        Ok(Item(nodes))
+        Ok(())
     }
 }
 
 fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// The length of the token that `text` starts with, near enough to underline it or to step over it.

@@ -138,6 +138,9 @@ impl Preprocessor<'_> {
             match reader.rest() {
                 [] => break,
                 [b'#', ..] if starts_line && reader.directive().is_some() => self.directives(&mut reader)?,
+                rest if starts_line && matches!(rest.strip_prefix(b"#include"), Some([b' ' | b'"', ..])) => {
+                    return Err(self.error(reader.place(reader.at, 8), "`include` is written with no `#`"));
+                }
                 rest if rest.starts_with(b"include") && !rest.get(7).copied().is_some_and(is_word_byte) => {
                     self.include(&mut reader)?
                 }
@@ -156,8 +159,9 @@ impl Preprocessor<'_> {
     fn skip_trivia(&self, reader: &mut Reader) -> Result<bool> {
         let mut has_newline = false;
         loop {
+            reader.at += reader.rest().iter().take_while(|&&byte| byte == b' ').count();
             match reader.rest() {
-                [b' ' | b'\t', ..] => reader.at += 1,
+                [b'\t', ..] => reader.at += 1,
                 [b'\n' | b'\r', ..] => (reader.at, has_newline) = (reader.at + 1, true),
                 [b'/', b'/', ..] => reader.skip_line(),
                 [b'/', b'*', ..] => self.skip_block_comment(reader)?,
@@ -233,6 +237,8 @@ impl Preprocessor<'_> {
         let shown = if character == '\'' { "'".to_string() } else { character.escape_debug().to_string() };
         let mut error = self.error(reader.place(at, character.len_utf8()), format!("unexpected character `{shown}`"));
         match character {
+            '\u{feff}' => error.help("this is a byte order mark: save the file as plain UTF-8"),
+            '\0' | char::REPLACEMENT_CHARACTER => error.help("the file must be text in UTF-8"),
             '\'' => error.help("strings take double quotes"),
             '*' | '/' | '&' | '|' | '^' | '~' | '%' => {
                 error.help("operators are written as calls, such as `!mul(a, b)`")

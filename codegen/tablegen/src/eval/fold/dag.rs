@@ -6,6 +6,7 @@ use crate::store::{Op, Ty, Val};
 use crate::syntax::Span;
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn fold_dag(&mut self, call: Call) -> Folded {
         let [dag, b, c] = call.operands;
         if call.op == Op::MakeDag {

@@ -2,11 +2,14 @@
 
 use std::cmp::Ordering;
 
+use rustc_hash::FxHashSet;
+
 use super::{Call, Context, Folded, known};
 use crate::eval::{Evaluator, Result};
-use crate::store::{Op, Ty, Val};
+use crate::store::{Op, RecordId, Store, Ty, Val};
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn fold_list(&mut self, call: Call) -> Folded {
         let start = self.operands.len();
         let [a, b, c] = call.operands;
@@ -44,11 +47,10 @@ impl Evaluator<'_> {
             }
             Op::ListRemove => {
                 let (list, unwanted) = known!(self.store.as_list(a), self.store.as_list(b));
-                for &item in list {
-                    if !unwanted.iter().any(|&other| self.equals(item, other) == Some(true)) {
-                        self.operands.push(item);
-                    }
-                }
+                let unwanted: FxHashSet<_> =
+                    unwanted.iter().filter_map(|&item| comparable(&self.store, item)).collect();
+                let is_wanted = |&item: &Val| !comparable(&self.store, item).is_some_and(|key| unwanted.contains(&key));
+                self.operands.extend(list.iter().copied().filter(is_wanted));
                 self.store.ty(a)
             }
             Op::ListFlatten => {
@@ -166,6 +168,19 @@ impl Evaluator<'_> {
         }
         Ok(total)
     }
+}
+
+/// What `!eq` compares a value by.
+#[derive(PartialEq, Eq, Hash)]
+enum Comparable<'s> {
+    Def(RecordId),
+    Number(i64),
+    Text(&'s str),
+}
+
+fn comparable(store: &Store, value: Val) -> Option<Comparable<'_>> {
+    let number_or_text = || store.to_int(value).map(Comparable::Number).or(store.as_text(value).map(Comparable::Text));
+    store.as_def(value).map(Comparable::Def).or_else(number_or_text)
 }
 
 /// Orders names bytewise, except that a longer run of digits comes after a shorter one: `R9` before `R10`.

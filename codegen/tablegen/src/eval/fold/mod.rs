@@ -7,7 +7,8 @@ mod string;
 
 use std::cmp::Ordering;
 
-use super::{Evaluator, Result};
+pub use self::regex::Pattern;
+use super::{Evaluator, Result, Stop};
 use crate::store::{Op, RecordId, Ty, Val};
 use crate::syntax::Span;
 
@@ -54,7 +55,7 @@ impl Evaluator<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fold(&mut self, call: Call) -> Folded {
         let [a, b, c] = call.operands;
         let truth = |this: &mut Self, holds: bool| this.store.int(holds.into());
@@ -87,15 +88,8 @@ impl Evaluator<'_> {
             Op::Initialized => self.store.node(a).is_concrete.then(|| truth(self, a != Val::UNSET)),
             Op::Isa => self.isa(a, self.store.ty(b)).map(|holds| truth(self, holds)),
             Op::Exists => self.exists(call).map(|holds| truth(self, holds)),
-            Op::StrConcat
-            | Op::Interleave
-            | Op::Subst
-            | Op::Substr
-            | Op::Find
-            | Op::Match
-            | Op::Repr
-            | Op::ToLower
-            | Op::ToUpper => {
+            Op::StrConcat => return self.fold_strconcat(call),
+            Op::Interleave | Op::Subst | Op::Substr | Op::Find | Op::Match | Op::Repr | Op::ToLower | Op::ToUpper => {
                 return self.fold_string(call);
             }
             Op::Con
@@ -117,6 +111,7 @@ impl Evaluator<'_> {
         Err(self.fail(Span::at(call.at), message))
     }
 
+    #[inline(never)]
     fn fold_arithmetic(&mut self, call: Call) -> Folded {
         let [a, b, _] = call.operands;
         let (a, b) = known!(self.store.to_int(a), if call.op == Op::LogTwo { Some(0) } else { self.store.to_int(b) });
@@ -183,16 +178,20 @@ impl Evaluator<'_> {
         let [record, name, _] = call.operands;
         let record = known!(self.store.as_def(record));
         if call.context.record == Some(record) {
-            let (record, field) = (self.show_record(record), self.store.text(name).to_string());
-            let stop = self
-                .fail(Span::at(call.at), format!("`{record}` cannot read its own field `{field}` through its name"));
-            return Err(self.help(stop, format!("write `{field}` alone")));
+            return Err(self.reads_own_field(record, name, call.at));
         }
         let Some(slot) = self.store.slot(record, name) else {
             return Err(self.no_such_field(Span::at(call.at), record, name));
         };
         let value = self.store.records[record].values[slot];
         Ok(self.store.node(value).is_concrete.then_some(value))
+    }
+
+    #[cold]
+    fn reads_own_field(&mut self, record: RecordId, field: Val, at: u32) -> Stop {
+        let (record, field) = (self.show_record(record), self.store.text(field).to_string());
+        let stop = self.fail(Span::at(at), format!("`{record}` cannot read its own field `{field}` through its name"));
+        self.help(stop, format!("write `{field}` alone"))
     }
 
     /// The def that a string names. A def can name itself only as it is completed.
@@ -202,6 +201,7 @@ impl Evaluator<'_> {
         self.store.find_def(name).or(context.record.filter(is_own))
     }
 
+    #[inline(never)]
     fn fold_cast(&mut self, call: Call) -> Folded {
         let value = call.operands[0];
         if call.ty == Ty::STRING {

@@ -2,8 +2,30 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
+pub enum Pattern {
+    /// Plain text, which is the usual case and far quicker to search for.
+    Literal(String),
+    Regex(Regex),
+}
+
+impl Pattern {
+    pub fn new(pattern: &str) -> Result<Pattern, String> {
+        if !pattern.is_empty() && regex_lite::escape(pattern) == pattern {
+            return Ok(Pattern::Literal(pattern.to_string()));
+        }
+        compile(pattern).map(Pattern::Regex)
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        match self {
+            Pattern::Literal(literal) => text.contains(literal),
+            Pattern::Regex(regex) => regex.is_match(text),
+        }
+    }
+}
+
 /// Respells `pattern` where POSIX and regex-lite disagree, and compiles it.
-pub fn compile(pattern: &str) -> Result<Regex, String> {
+fn compile(pattern: &str) -> Result<Regex, String> {
     if pattern.is_empty() || pattern.starts_with('|') || pattern.ends_with('|') && !pattern.ends_with("\\|") {
         return Err("it has an empty alternative".to_string());
     }

@@ -10,6 +10,7 @@ use crate::store::{Name, Op, Ty, Val};
 use crate::syntax::Span;
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn fold_string(&mut self, call: Call) -> Folded {
         let [a, b, c] = call.operands;
         let store = &self.store;
@@ -17,11 +18,6 @@ impl Evaluator<'_> {
         self.buffer.clear();
         let mut is_result_code = false;
         match call.op {
-            Op::StrConcat => {
-                let (left, right) = known!(store.as_text(a), store.as_text(b));
-                self.buffer.extend([left, right]);
-                is_result_code = is_code(a) || is_code(b);
-            }
             Op::Interleave => {
                 let (items, separator) = known!(store.as_list(a), store.as_text(b));
                 let holds_strings = store.types.element(store.ty(a)) == Some(Ty::STRING);
@@ -83,7 +79,24 @@ impl Evaluator<'_> {
         self.finish_string(call, if is_result_code { Op::Code } else { Op::String })
     }
 
+    pub(super) fn fold_strconcat(&mut self, call: Call) -> Folded {
+        let [a, b, _] = call.operands;
+        let (left, right) = known!(self.store.as_text(a), self.store.as_text(b));
+        let op = if self.store.op(a) == Op::Code { Op::Code } else { self.store.op(b) };
+        let length = left.len() + right.len();
+        self.buffer.clear();
+        if self.store.can_extend(a) && length <= limits::STRING_BYTES {
+            self.buffer.push_str(right);
+            self.check_footprint(call.at)?;
+            return Ok(Some(self.store.extend_text(op, a, &self.buffer)));
+        }
+        self.buffer.push_str(left);
+        self.buffer.push_str(right);
+        self.finish_string(call, op)
+    }
+
     fn finish_string(&mut self, call: Call, op: Op) -> Folded {
+        self.check_footprint(call.at)?;
         if self.buffer.len() > limits::STRING_BYTES {
             return self
                 .refuse(call, format!("this string is longer than the limit of {} bytes", limits::STRING_BYTES));
@@ -125,7 +138,7 @@ impl Evaluator<'_> {
     /// Makes sure that `regexes` holds `pattern`.
     pub(super) fn compile_regex(&mut self, pattern: Val, at: u32) -> Result<()> {
         if !self.regexes.contains_key(&pattern) {
-            let regex = super::regex::compile(self.store.text(pattern)).map_err(|cause| {
+            let regex = super::Pattern::new(self.store.text(pattern)).map_err(|cause| {
                 self.fail(Span::at(at), format!("{} is not a valid regular expression: {cause}", self.show(pattern)))
             })?;
             self.regexes.insert(pattern, regex);
