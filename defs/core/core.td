@@ -14,5 +14,6 @@ include "core/syntax.td"
 include "core/operand.td"
 include "core/format.td"
 include "core/instruction.td"
+include "core/table.td"
 
 #endif

@@ -145,6 +145,14 @@ impl<'a> Record<'a> {
         Some(Value::of_field(self, slot))
     }
 
+    /// The declared type of `field` as TableGen spells it, such as `list<bits<8>>`, if the def has such a field.
+    pub fn type_of(self, field: &str) -> Option<String> {
+        let store = self.store();
+        let slot = store.find_slot(self.id, store.find_name(field)?)?;
+        let mut text = String::new();
+        crate::output::text::write_type(store, store.fields(self.id)[slot].ty, &mut text).ok().map(|()| text)
+    }
+
     /// Reads `field` as a `T`. The error points at the def.
     pub fn get<T: FromValue<'a>>(self, field: &str) -> Result<T, Error> {
         self.value(field).ok_or_else(|| self.no_such_field(field))?.to()

@@ -1,1 +1,4 @@
 //! The model as Rust: a module for each kind of table or code.
+
+pub mod bit_fields;
+pub mod table;
