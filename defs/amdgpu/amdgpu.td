@@ -32,3 +32,6 @@ include "amdgpu/instructions/buffer.td"
 include "amdgpu/instructions/flat.td"
 
 include "amdgpu/trap.td"
+
+include "amdgpu/abi/abi.td"
+include "amdgpu/timing/timing.td"
