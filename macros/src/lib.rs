@@ -1,6 +1,7 @@
 //! The procedural macros of opsmith.
 
 mod from_record;
+mod mir;
 
 use proc_macro::TokenStream;
 
@@ -23,4 +24,20 @@ use proc_macro::TokenStream;
 #[proc_macro_derive(FromRecord, attributes(record))]
 pub fn derive_from_record(input: TokenStream) -> TokenStream {
     from_record::derive(syn::parse_macro_input!(input)).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Appends a machine instruction to a `mir::Builder`. A wrong name or number of operands is a compile error.
+///
+/// | Written | Does |
+/// |---|---|
+/// | `mir!(b, masked = S_AND_B64 EXEC, cond)` | Writes an existing register. |
+/// | `mir!(b, sum, carry = V_ADD_CO_U32 x, 1)` | Writes two. |
+/// | `mir!(b, S_AND_B64 EXEC, cond)` | Makes a fresh virtual register for each result, and returns it or the pair. |
+/// | `mir!(b, DS_READ_B32 address; OFFSET = 4)` | Sets modifiers too. |
+///
+/// An operand is any expression that converts to an operand. The calling crate must have a module `builders` that
+/// includes the generated part of that name and has the target's `op` and `modifier` modules in scope.
+#[proc_macro]
+pub fn mir(input: TokenStream) -> TokenStream {
+    mir::expand(syn::parse_macro_input!(input)).into()
 }

@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use opsmith_mc::{Flag, Isa, Subtarget};
 use smallvec::SmallVec;
 
 use super::{Class, Inst, Operand, VReg, VRegInfo, Virtual};
@@ -31,6 +32,14 @@ pub enum Graph {
     Wave,
     /// The source's control flow, which each lane follows. Per-lane registers live on it.
     Lane,
+}
+
+impl Graph {
+    /// The graph that values of `class` live on.
+    #[inline]
+    pub fn of(class: Class, subtarget: &Subtarget) -> Self {
+        if subtarget.isa().file(class.file).per_lane { Self::Lane } else { Self::Wave }
+    }
 }
 
 /// How the lanes of a block choose between two lane successors.
@@ -98,6 +107,12 @@ impl Block {
     /// The phis, the body and the tail.
     pub fn insts_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Inst> {
         self.phis.iter_mut().chain(&mut self.body).chain(&mut self.tail)
+    }
+
+    /// The index in the tail of the first instruction that may leave the block.
+    pub fn first_branch(&self, isa: &Isa) -> usize {
+        let leaves = |inst: &Inst| isa.is(inst.opcode, Flag::BRANCH) || isa.is(inst.opcode, Flag::TERMINATOR);
+        self.tail.iter().rposition(|inst| !leaves(inst)).map_or(0, |last| last + 1)
     }
 
     /// The virtual register that decides a divergent branch.
@@ -186,6 +201,20 @@ impl Function {
                 self[from].lane_succs.push(to);
                 self[to].lane_preds.push(from);
             }
+        }
+    }
+
+    /// How many loops each block is in.
+    pub fn loop_depths(&self, depths: &mut Vec<u32>) {
+        super::refill(depths, self.blocks.len() + 1, 0);
+        for (index, block) in self.blocks.iter().enumerate() {
+            if let Some(latch) = block.preds.iter().max().filter(|latch| latch.index() >= index) {
+                depths[index] = depths[index].wrapping_add(1);
+                depths[latch.index() + 1] = depths[latch.index() + 1].wrapping_sub(1);
+            }
+        }
+        for index in 1..depths.len() {
+            depths[index] = depths[index].wrapping_add(depths[index - 1]);
         }
     }
 

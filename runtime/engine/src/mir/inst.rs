@@ -1,6 +1,6 @@
 //! Machine instructions.
 
-use opsmith_mc::{Form, Modifiers, Opcode};
+use opsmith_mc::{Form, Isa, Modifiers, Opcode, Reg};
 use smallvec::SmallVec;
 
 use super::{Operand, Virtual};
@@ -48,14 +48,45 @@ impl Inst {
 
     /// The virtual registers that it reads.
     #[inline]
-    pub fn uses(&self) -> impl Iterator<Item = Virtual> + '_ {
+    pub fn uses(&self) -> impl Iterator<Item = Virtual> + Clone + '_ {
         self.operands.iter().filter_map(|operand| if let Operand::Use(v) = operand { Some(*v) } else { None })
     }
 
     /// The virtual registers that it writes.
     #[inline]
-    pub fn defs(&self) -> impl Iterator<Item = Virtual> + '_ {
+    pub fn defs(&self) -> impl Iterator<Item = Virtual> + Clone + '_ {
         self.operands.iter().filter_map(|operand| if let Operand::Def(v) = operand { Some(*v) } else { None })
+    }
+
+    /// The physical registers that it reads, named or not.
+    #[inline]
+    pub fn physical_uses(&self, isa: &Isa) -> impl Iterator<Item = Reg> + '_ {
+        let named =
+            self.operands.iter().filter_map(|operand| if let Operand::Read(reg) = operand { Some(*reg) } else { None });
+        named.chain(isa.implicit_uses(self.opcode).iter().copied())
+    }
+
+    /// The physical registers that it writes or clobbers, named or not.
+    #[inline]
+    pub fn physical_defs(&self, isa: &Isa) -> impl Iterator<Item = Reg> + '_ {
+        let named = self
+            .operands
+            .iter()
+            .filter_map(|operand| if let Operand::Write(reg) = operand { Some(*reg) } else { None });
+        named.chain(isa.implicit_defs(self.opcode).iter().copied())
+    }
+
+    /// Whether it is a generic pseudo that only moves values.
+    #[inline]
+    pub fn is_move(&self) -> bool {
+        matches!(self.opcode, Opcode::COPY | Opcode::PACK | Opcode::SPLIT | Opcode::SPILL | Opcode::RELOAD)
+    }
+
+    /// The results of a `COPY`, a `SPILL` or a `RELOAD`, each with its source.
+    #[inline]
+    pub fn copied(&self) -> impl Iterator<Item = (Operand, Operand)> + '_ {
+        let (results, sources) = self.operands.split_at(self.operands.len() / 2);
+        results.iter().copied().zip(sources.iter().copied())
     }
 
     /// The block that it branches to.

@@ -3,9 +3,14 @@
 mod builder;
 mod function;
 mod inst;
+mod liveness;
 mod operand;
+mod verify;
 
 pub use builder::{Builder, Results, Section, Shape};
 pub use function::{Block, BlockId, Edges, Frame, Function, Graph, LaneBranch};
 pub use inst::{Inst, Operands};
+pub(crate) use liveness::refill;
+pub use liveness::{Bank, BlockLiveness, Life, Liveness, MAX_FILES, Pressure};
 pub use operand::{Class, Operand, VReg, VRegInfo, Virtual};
+pub use verify::{VerifyError, verify};

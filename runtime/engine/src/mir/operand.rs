@@ -68,6 +68,8 @@ pub struct Virtual {
     pub size: u8,
     /// Set by liveness: nothing reads the value after this instruction.
     pub last: bool,
+    /// The result must not overlap a source, though the instruction's table does not say so.
+    pub early_clobber: bool,
 }
 
 impl Virtual {
@@ -77,7 +79,7 @@ impl Virtual {
     /// All of `reg`, anywhere.
     #[inline]
     pub const fn whole(reg: VReg) -> Self {
-        Self { reg, unit: Self::ANYWHERE, offset: 0, size: 0, last: false }
+        Self { reg, unit: Self::ANYWHERE, offset: 0, size: 0, last: false, early_clobber: false }
     }
 
     /// Whether the operand has its physical register.

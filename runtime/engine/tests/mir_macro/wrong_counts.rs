@@ -1,0 +1,11 @@
+mod builders;
+
+use opsmith_engine::mir::{Builder, VReg};
+use opsmith_macros::mir;
+
+pub fn build(b: &mut Builder, x: VReg) {
+    mir!(b, ADD x);
+    mir!(b, x = ADD_CARRY x, x);
+}
+
+fn main() {}

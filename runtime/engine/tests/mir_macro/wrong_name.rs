@@ -1,0 +1,10 @@
+mod builders;
+
+use opsmith_engine::mir::{Builder, VReg};
+use opsmith_macros::mir;
+
+pub fn build(b: &mut Builder, x: VReg) {
+    mir!(b, ADDD x, x);
+}
+
+fn main() {}
