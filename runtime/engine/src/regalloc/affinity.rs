@@ -1,0 +1,243 @@
+//! Groups of values that save copies by lying at fixed distances from each other.
+//!
+//! A group is a union-find set whose members have offsets. One member spans the whole group, so a group is never wider
+//! than a tuple. Groups are only wishes: the allocator places a member elsewhere when it must.
+
+use opsmith_mc::{Isa, Opcode};
+
+use crate::mir::{BlockId, Function, Inst, Liveness, Operand, VReg, Virtual, refill};
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    /// The parent in the set, or `NONE` for a root.
+    parent: u32,
+    /// The member that is defined next.
+    next: u32,
+    /// A phi that the value is an operand of.
+    phi: u32,
+    /// The last block whose phis may not take the value, for it outlives them or another of them has it.
+    barred: u32,
+    /// For a root, a hashed set of the blocks that its phis are in.
+    phi_blocks: u64,
+    /// The distance from the parent's first unit.
+    offset: u8,
+    grouped: bool,
+    packed: bool,
+}
+
+/// A value's place in its group.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Member {
+    /// The member that spans the group.
+    pub root: VReg,
+    pub offset: u8,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Affinities {
+    nodes: Vec<Node>,
+    members: Vec<VReg>,
+    depths: Vec<u32>,
+    merges: Vec<BlockId>,
+    /// Wishes that yield to those of phis: a piece, the tuple that it goes into or comes from, and its offset.
+    pieces: Vec<(VReg, VReg, u8)>,
+}
+
+impl Affinities {
+    pub(super) fn compute(&mut self, function: &Function, liveness: &Liveness, isa: &Isa) {
+        let alone = Node {
+            parent: NONE,
+            next: NONE,
+            phi: NONE,
+            barred: NONE,
+            phi_blocks: 0,
+            offset: 0,
+            grouped: false,
+            packed: false,
+        };
+        refill(&mut self.nodes, function.vregs.len(), alone);
+        self.members.clear();
+        self.merges.clear();
+        self.merges.extend(function.block_ids().filter(|&id| !function[id].phis.is_empty()));
+        for (index, &id) in self.merges.iter().enumerate() {
+            for result in function[id].phis.iter().flat_map(Inst::defs) {
+                self.nodes[result.reg.index()].phi_blocks = 1 << (index % 64);
+            }
+        }
+        function.loop_depths(&mut self.depths);
+        self.merges.sort_by_key(|id| std::cmp::Reverse(self.depths[id.index()]));
+        for index in 0..self.merges.len() {
+            self.join_phis(function, liveness, self.merges[index]);
+        }
+        for block in &function.blocks {
+            block.body.iter().for_each(|inst| self.join_operands(inst, liveness, isa));
+            block.tail.iter().for_each(|inst| self.join_operands(inst, liveness, isa));
+        }
+        for index in 0..self.pieces.len() {
+            let (piece, tuple, offset) = self.pieces[index];
+            self.join(piece, tuple, offset, liveness);
+        }
+        self.pieces.clear();
+        self.link_members(liveness);
+    }
+
+    fn join_phis(&mut self, function: &Function, liveness: &Liveness, id: BlockId) {
+        let phis = &function[id].phis;
+        let results = phis.iter().flat_map(Inst::defs).map(|result| result.reg);
+        for reg in liveness[id].live_in.iter().copied().chain(results) {
+            self.nodes[reg.index()].barred = id.0;
+        }
+        for phi in phis {
+            let Some(result) = phi.defs().next() else { continue };
+            for source in phi.uses().filter(|source| source.size == 0) {
+                let node = &mut self.nodes[source.reg.index()];
+                if std::mem::replace(&mut node.barred, id.0) != id.0 {
+                    if node.phi == NONE {
+                        node.phi = result.reg.0;
+                    }
+                    self.join_equals(source.reg, result.reg, liveness);
+                }
+            }
+        }
+    }
+
+    fn join_operands(&mut self, inst: &Inst, liveness: &Liveness, isa: &Isa) {
+        match inst.opcode {
+            Opcode::COPY => {
+                for (result, source) in inst.copied() {
+                    let (Operand::Def(result), Operand::Use(source)) = (result, source) else { continue };
+                    if !inst.uses().any(|other| other.last && other.reg == source.reg) {
+                        continue;
+                    }
+                    if source.size == 0 {
+                        self.join_equals(source.reg, result.reg, liveness);
+                    } else {
+                        self.pieces.push((result.reg, source.reg, source.offset));
+                    }
+                }
+            }
+            Opcode::PACK => {
+                let Some(tuple) = inst.defs().next() else { return };
+                for (offset, _, piece) in pieces(inst, liveness) {
+                    // A value in two tuples would pull both to one place.
+                    if let Operand::Use(piece @ Virtual { size: 0, .. }) = piece
+                        && !std::mem::replace(&mut self.nodes[piece.reg.index()].packed, true)
+                    {
+                        self.pieces.push((piece.reg, tuple.reg, offset));
+                    }
+                }
+            }
+            opcode => {
+                for (info, operand) in isa.operands(opcode).iter().zip(&inst.operands) {
+                    if let (Some(tied), Operand::Use(source @ Virtual { size: 0, .. })) = (info.tied_to, *operand)
+                        && let Operand::Def(result) = inst.operands[usize::from(tied)]
+                        && inst.uses().any(|other| other.last && other.reg == source.reg)
+                    {
+                        self.join_equals(source.reg, result.reg, liveness);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Joins two values of one size, unless that would bring two phis of one block to one place.
+    fn join_equals(&mut self, a: VReg, b: VReg, liveness: &Liveness) {
+        let (first, second) = (self.find(a).root, self.find(b).root);
+        if self.nodes[first.index()].phi_blocks & self.nodes[second.index()].phi_blocks == 0 {
+            self.join(a, b, 0, liveness);
+        }
+    }
+
+    /// Asks that `piece` start `offset` units into `tuple`.
+    fn join(&mut self, piece: VReg, tuple: VReg, offset: u8, liveness: &Liveness) {
+        let (a, b) = (self.find(piece), self.find(tuple));
+        if a.root == b.root || liveness[piece].bank != liveness[tuple].bank {
+            return;
+        }
+        let distance = i32::from(b.offset) + i32::from(offset) - i32::from(a.offset);
+        let fits = |inner: VReg, outer: VReg, at: i32| {
+            let (inner, outer) = (&liveness[inner], &liveness[outer]);
+            at >= 0 && at + i32::from(inner.size) <= i32::from(outer.size) && at % i32::from(inner.align) == 0
+        };
+        let (inner, outer, at) = match () {
+            () if fits(a.root, b.root, distance) => (a.root, b.root, distance),
+            () if fits(b.root, a.root, -distance) => (b.root, a.root, -distance),
+            () => return,
+        };
+        for reg in [inner, outer] {
+            if !std::mem::replace(&mut self.nodes[reg.index()].grouped, true) {
+                self.members.push(reg);
+            }
+        }
+        self.nodes[outer.index()].phi_blocks |= self.nodes[inner.index()].phi_blocks;
+        self.nodes[inner.index()].parent = outer.0;
+        self.nodes[inner.index()].offset = at as u8;
+    }
+
+    fn find(&mut self, reg: VReg) -> Member {
+        let (mut root, mut offset) = (reg.0, 0);
+        while self.nodes[root as usize].parent != NONE {
+            offset += self.nodes[root as usize].offset;
+            root = self.nodes[root as usize].parent;
+        }
+        let (mut at, mut rest) = (reg.0, offset);
+        while at != root {
+            let node = &mut self.nodes[at as usize];
+            let step = std::mem::replace(&mut node.offset, rest);
+            rest -= step;
+            at = std::mem::replace(&mut node.parent, root);
+        }
+        Member { root: VReg(root), offset }
+    }
+
+    /// Chains each group's members in the order of their definitions, and points them straight at their root.
+    fn link_members(&mut self, liveness: &Liveness) {
+        let mut members = std::mem::take(&mut self.members);
+        members.sort_unstable_by_key(|&reg| (liveness[reg].start, reg));
+        for &reg in &members {
+            self.nodes[reg.index()].barred = NONE;
+        }
+        for &reg in members.iter().rev() {
+            let root = self.find(reg).root;
+            // The phis are done with `barred`, which now holds a root's earliest member so far.
+            self.nodes[reg.index()].next = std::mem::replace(&mut self.nodes[root.index()].barred, reg.0);
+        }
+        self.members = members;
+    }
+
+    /// The value's group, if it is in one.
+    #[inline]
+    pub(super) fn member(&self, reg: VReg) -> Option<Member> {
+        let node = &self.nodes[reg.index()];
+        let root = if node.parent == NONE { reg } else { VReg(node.parent) };
+        node.grouped.then_some(Member { root, offset: node.offset })
+    }
+
+    /// The members of its group that are defined after `reg`, with their offsets.
+    pub(super) fn later(&self, reg: VReg) -> impl Iterator<Item = (VReg, u8)> + '_ {
+        let next = |reg: &VReg| Some(self.nodes[reg.index()].next).filter(|&next| next != NONE).map(VReg);
+        std::iter::successors(next(&reg), next).map(|reg| (reg, self.nodes[reg.index()].offset))
+    }
+
+    /// A phi whose register the value should take.
+    #[inline]
+    pub(super) fn phi_of(&self, reg: VReg) -> Option<VReg> {
+        Some(self.nodes[reg.index()].phi).filter(|&phi| phi != NONE).map(VReg)
+    }
+}
+
+/// The pieces of a `PACK`, with their offsets and sizes.
+pub(super) fn pieces<'a>(pack: &'a Inst, liveness: &'a Liveness) -> impl Iterator<Item = (u8, u8, Operand)> + 'a {
+    pack.operands[1..].iter().scan(0, |offset, &piece| {
+        let size = match piece {
+            Operand::Use(v) if v.size == 0 => liveness[v.reg].size,
+            Operand::Use(v) => v.size,
+            Operand::Read(reg) => reg.size,
+            _ => 1,
+        };
+        *offset += size;
+        Some((*offset - size, size, piece))
+    })
+}
