@@ -16,4 +16,7 @@ include "core/format.td"
 include "core/instruction.td"
 include "core/table.td"
 
+// The operations before this are generic, and have the same numbers on every target.
+def EndOfCore;
+
 #endif

@@ -4,8 +4,9 @@
 class PointerType<int space, int width> : IntegerType<width> {
   int addressSpace = space;
 }
-def AnyPointer : TypeVariable<true, false>;
-def OtherPointer : TypeVariable<true, false>;
+class PointerVariable : TypeVariable<true, false>;
+def AnyPointer : PointerVariable;
+def OtherPointer : PointerVariable;
 
 // A leaf has no operands and is in no block.
 class Leaf : Operation<AnyType, []>;

@@ -1,0 +1,96 @@
+//! Calls, of functions and of intrinsics.
+
+use super::Reader;
+use super::instructions::NO_RESULT;
+use super::intrinsics::{Call, Intrinsic};
+use super::types::Ty;
+use crate::edges::Values;
+use crate::{Flags, Op, Result, Type, Value};
+
+impl Reader<'_> {
+    pub(super) fn call(&mut self) -> Result<(Ty, Value)> {
+        let flags = self.flags();
+        self.convention()?;
+        let attributes = self.value_attributes()?;
+        let pointer = self.pointer_type()?;
+        let ty = self.ty()?;
+        if self.cursor.at_word("asm") {
+            return Err(self.cursor.error("inline assembly is not supported"));
+        }
+        let mut call = Call { flags, args: Values::new(), align: u32::MAX };
+        let intrinsic = self.intrinsic()?;
+        if intrinsic.is_none() {
+            call.args.push(self.operand(pointer)?);
+        }
+        if let Some((Intrinsic::Ignored, _)) = intrinsic {
+            self.cursor.skip_brackets()?;
+        } else {
+            self.cursor.expect(b'(')?;
+            self.list(b')', |this| this.call_argument(&mut call))?;
+        }
+        self.function_attributes(None, &mut Default::default())?;
+        self.skip_bundles()?;
+
+        let results = match intrinsic {
+            Some((intrinsic, symbol)) => self.call_intrinsic(intrinsic, symbol, ty, &call)?,
+            None => {
+                let made = self.emit(Op::CALL, Type::VOID, &call.args);
+                let members = self.members(ty)?.into_iter().zip(0..);
+                members
+                    .map(|((ty, _), index)| self.emit_with(Op::CALL_RESULT, ty, &[made], Flags::empty(), index))
+                    .collect()
+            }
+        };
+        match (ty, &results[..]) {
+            (Ty::Plain(Type::VOID), _) => return Ok(NO_RESULT),
+            (Ty::Opaque, _) => {
+                return Err(self.error_here("a call that gives a token or an opaque type is not supported"));
+            }
+            (Ty::Plain(ty), &[value]) if !self.body.function.is_leaf(value) => {
+                self.body.function.assume(value, attributes.known(ty));
+            }
+            _ => {}
+        }
+        Ok((ty, self.joined(ty, &results)))
+    }
+
+    /// Reads the name of an intrinsic, if one is next.
+    fn intrinsic(&mut self) -> Result<Option<(Intrinsic, crate::Symbol)>> {
+        let start = self.cursor;
+        if !start.rest().starts_with(b"@llvm.") && !start.rest().starts_with(b"@\"llvm.") {
+            return Ok(None);
+        }
+        let symbol = self.symbol()?;
+        let (name, cached) = (&self.module[symbol].name, &mut self.symbols.states[symbol.index()].intrinsic);
+        *cached = cached.or_else(|| Intrinsic::named(name, self.target.operations));
+        let intrinsic = cached.ok_or_else(|| start.error(format!("the intrinsic @{name} is not supported")))?;
+        Ok(Some((intrinsic, symbol)))
+    }
+
+    fn call_argument(&mut self, call: &mut Call) -> Result<()> {
+        let ty = self.sized_type()?;
+        let attributes = self.value_attributes()?;
+        let value = self.value(ty)?;
+        if matches!(ty, Ty::Plain(ty) if ty.is_pointer()) {
+            call.align = call.align.min(attributes.align.unwrap_or(1));
+        }
+        call.args.extend(self.members_of(ty, value));
+        Ok(())
+    }
+
+    /// Operand bundles only hold facts that may be ignored, unless they are of a kind for exceptions or collectors.
+    fn skip_bundles(&mut self) -> Result<()> {
+        if !self.cursor.eat(b'[') {
+            return Ok(());
+        }
+        self.list(b']', |this| {
+            let start = this.cursor;
+            match &*this.cursor.text()? {
+                name @ ("deopt" | "funclet" | "gc-transition" | "gc-live" | "ptrauth" | "preallocated") => {
+                    Err(start.error(format!("the operand bundle \"{name}\" is not supported")))
+                }
+                _ => this.cursor.skip_brackets(),
+            }
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! The checks that need a whole function: phis against predecessors, and uses against definitions.
+
+use super::{Reader, switch};
+use crate::edges::{Values, resolve};
+use crate::{Block, DomTree, Error, Function, LoopForest, Op, Result, Traits, Value};
+
+impl Reader<'_> {
+    pub(super) fn finish_function(&mut self) -> Result<()> {
+        let body = &mut self.body;
+        let function = &mut body.function;
+        let entry = &mut function[Function::ENTRY].insts;
+        entry.splice(entry.len() - 1..entry.len() - 1, body.hoisted.drain(..));
+        let mut places = vec![usize::MAX; function.blocks.len()];
+        for block in function.block_ids() {
+            order_phis(function, block, &body.incoming, &mut places, &mut body.forward)?;
+        }
+        let dominators = DomTree::new(function);
+        check_dominance(function, &dominators, &mut body.forward)?;
+        if !body.late_allocas.is_empty() {
+            check_late_allocas(function, &dominators, &body.late_allocas)?;
+        }
+        if body.switches.is_empty() {
+            function.reorder_blocks(dominators.preorder());
+            return Ok(());
+        }
+        for switch in body.switches.drain(..) {
+            switch::lower(function, switch);
+        }
+        function.reorder_blocks(&crate::reverse_postorder(function));
+        Ok(())
+    }
+}
+
+/// Puts the operands of a block's phis in the order of its predecessors.
+fn order_phis(
+    function: &mut Function,
+    block: Block,
+    incoming: &[Block],
+    places: &mut [usize],
+    forward: &mut [Value],
+) -> Result<()> {
+    for at in 0..function.phis(block).len() {
+        let (phi, preds) = (function[block].insts[at], &function[block].preds);
+        let problem = |message: &str| Err(Error::new(function[phi].source, format!("this phi {message}")));
+        let from = &incoming[function[phi].payload as usize..][..function.args(phi).len()];
+        if at == 0 {
+            preds.iter().enumerate().for_each(|(place, pred)| places[pred.index()] = place);
+        }
+        let mut ordered = Values::from_elem(Value::NONE, preds.len());
+        for (&arg, pred) in function.args(phi).iter().zip(from) {
+            let (arg, place) = (resolve(forward, arg), places[pred.index()]);
+            if preds.get(place) != Some(pred) {
+                return problem("has a value for a block that does not branch to it");
+            }
+            // A constant that takes instructions is made anew each time that it is written.
+            let made_for_it = |value: Value| function[value].source == function[phi].source && !function.is_leaf(value);
+            if ordered[place].some().is_some_and(|other| other != arg && !(made_for_it(other) && made_for_it(arg))) {
+                return problem("has two different values for one block");
+            }
+            ordered[place] = arg;
+        }
+        if ordered.contains(&Value::NONE) {
+            return problem("lacks a value for a block that branches to it");
+        }
+        function[phi].payload = 0;
+        function.set_args(phi, &ordered);
+    }
+    Ok(())
+}
+
+/// Replaces the stand-ins for values that were used early, and checks that each definition dominates its uses.
+fn check_dominance(function: &mut Function, dominators: &DomTree, forward: &mut [Value]) -> Result<()> {
+    let placement = function.placement();
+    for &block in dominators.preorder() {
+        for at in 0..function[block].insts.len() {
+            let value = function[block].insts[at];
+            let is_phi = function[value].op == Op::PHI;
+            for index in 0..function.args(value).len() {
+                let arg = resolve(forward, function.arg(value, index));
+                function.args_mut(value)[index] = arg;
+                let Some(home) = placement[arg.index()].some() else { continue };
+                let used_in = if is_phi { function[block].preds[index] } else { block };
+                // Within a block, values are numbered in the order of the text.
+                let available = match home == used_in {
+                    true => is_phi || arg < value,
+                    false => dominators.dominates(home, used_in) || !dominators.is_reachable(used_in),
+                };
+                if !available {
+                    let message = "this uses a value that is not computed on every path to it";
+                    return Err(Error::new(function[value].source, message));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// An alloca in a loop gives new memory each time. One slot will do if no address outlives its iteration.
+fn check_late_allocas(function: &Function, dominators: &DomTree, allocas: &[(Value, Block)]) -> Result<()> {
+    let loops = LoopForest::new(function, dominators);
+    let mut origins = vec![Value::NONE; function.value_count()];
+    for &(alloca, _) in allocas.iter().filter(|&&(_, block)| loops.of(block).is_some() || !loops.is_reducible()) {
+        origins[alloca.index()] = alloca;
+    }
+    let in_order = || dominators.preorder().iter().flat_map(|&block| &function[block].insts).copied();
+    let derives = |value: Value| {
+        matches!(function[value].op, Op::PTRADD | Op::ADDRSPACECAST | Op::BITCAST) && function.ty(value).is_pointer()
+    };
+    for value in in_order().filter(|&value| derives(value)) {
+        origins[value.index()] = origins[function.arg(value, 0).index()];
+    }
+    for value in in_order().filter(|&value| !derives(value)) {
+        let addresses = match function[value].op {
+            Op::MEMCPY | Op::MEMMOVE => 2,
+            _ => usize::from(function.info(value).traits.contains(Traits::ACCESS)),
+        };
+        if let Some(alloca) = function.args(value)[addresses..].iter().find_map(|arg| origins[arg.index()].some()) {
+            return Err(Error::new(
+                function[alloca].source,
+                "an alloca in a loop whose address is kept is not supported",
+            ));
+        }
+    }
+    Ok(())
+}

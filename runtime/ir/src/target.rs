@@ -1,0 +1,100 @@
+//! What the reader and the passes need to know of a target.
+
+use crate::{Access, Op, Operations, TrapClass, Type};
+
+/// An address space.
+#[derive(Clone, Copy, Debug)]
+pub struct Space {
+    /// Its number in the IR.
+    pub number: u8,
+    /// The width of its pointers: 32 or 64.
+    pub pointer_bits: u32,
+    /// A bit for each kind of memory that it reaches. Spaces with no bit in common never alias.
+    pub memories: u8,
+    /// Nothing writes to it while a kernel runs.
+    pub constant: bool,
+    /// A cast between two such spaces keeps a pointer's bits.
+    pub flat_addresses: bool,
+    /// The most bytes that one access moves: a power of two, at least 4.
+    pub widest_access: u32,
+    /// Whether one access can move 12 bytes.
+    pub three_words: bool,
+    /// An access needs the alignment of its size, rounded up to a power of two, or this if that is less.
+    pub enough_alignment: u32,
+}
+
+impl Space {
+    /// Whether one access can move so many bytes from an address so aligned.
+    pub fn allows(&self, bytes: u32, align: u32) -> bool {
+        (bytes.is_power_of_two() || (bytes == 12 && self.three_words))
+            && bytes <= self.widest_access
+            && align >= bytes.next_power_of_two().min(self.enough_alignment)
+    }
+}
+
+/// A set of [`TrapClass`]es.
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+pub struct Traps(u8);
+
+impl Traps {
+    /// The set of these.
+    pub fn of(classes: &[TrapClass]) -> Traps {
+        Traps(classes.iter().fold(0, |set, &class| set | 1 << class as u8))
+    }
+
+    /// Whether a class is in the set.
+    pub fn contains(self, class: TrapClass) -> bool {
+        self.0 >> class as u8 & 1 != 0
+    }
+}
+
+/// A target, as the reader and the passes see it.
+///
+/// The reader uses only what all of a target's processors share: its operations, its data layout
+/// and its promises. So each function may then be compiled by the description of its own processor.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// Its own operations.
+    pub operations: Operations,
+    /// Its address spaces. A pointer into any other is an error.
+    pub spaces: Vec<Space>,
+    /// The space that allocas are in.
+    pub stack_space: u8,
+    /// The space whose pointers may point into the others, if there is one.
+    pub generic_space: Option<u8>,
+    /// The space that a kernel's generic pointer arguments point into.
+    pub kernel_pointer_space: Option<u8>,
+    /// The alignment of integers wider than 64 bits.
+    pub wide_int_align: u32,
+    /// The name of the metadata by which LLVM marks this target's unclobbered loads, or nothing.
+    pub unclobbered_metadata: &'static str,
+    /// The traps that may happen, and so forbid speculation.
+    pub traps: Traps,
+    /// The traps that a program may promise not to cause. Another promise is ignored, with a warning.
+    pub promises: Traps,
+    /// Whether a load or store can have an `i64` or `f64` as its data. If not, that is a `<2 x i32>`.
+    pub wide_scalar_access: bool,
+    /// How many cheap instructions are worth running in vain to be rid of a branch.
+    pub branch_cost: u32,
+}
+
+impl Target {
+    /// An address space.
+    #[inline]
+    pub fn space(&self, number: u8) -> Option<&Space> {
+        self.spaces.iter().find(|space| space.number == number)
+    }
+
+    /// The type of a pointer into an address space.
+    pub fn pointer(&self, space: u8) -> Option<Type> {
+        self.space(space).map(|found| Type::pointer(space, found.pointer_bits))
+    }
+
+    /// Whether a pointer into one space may address the same memory as one into another.
+    pub fn may_alias(&self, a: u8, b: u8) -> bool {
+        self.space(a).zip(self.space(b)).is_none_or(|(a, b)| a.memories & b.memories != 0)
+    }
+}
+
+/// Says whether a target has an instruction for an atomic operation on a type, with this access.
+pub type HasAtomic<'a> = &'a dyn Fn(Op, Type, Access) -> bool;
