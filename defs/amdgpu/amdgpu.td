@@ -32,6 +32,7 @@ include "amdgpu/instructions/buffer.td"
 include "amdgpu/instructions/flat.td"
 
 include "amdgpu/trap.td"
+include "amdgpu/execution.td"
 
 include "amdgpu/abi/abi.td"
 include "amdgpu/timing/timing.td"

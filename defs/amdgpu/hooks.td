@@ -55,6 +55,7 @@ class ScalarLoad<int size, bit extendsSign = false> : Hook<"scalar_load", ["sdst
   int bytes = size;
   bit signed = extendsSign;
 }
+def InvalidateScalarCache : Hook<"invalidate_scalar_cache">;
 // s_memtime and s_memrealtime.
 def ReadClock : Hook<"read_clock", ["sdst"]>;
 
@@ -85,7 +86,7 @@ class MoveRelative<bit source, bit result> : Hook<"move_relative", ["sdst", "vds
 }
 def IndexingOn : Hook<"indexing_on", ["src0", "imm"]>;
 def IndexingOff : Hook<"indexing_off">;
-def SetIndex : Hook<"set_index", ["src0"]>;
+def SetIndex : Hook<"set_index", ["src0", "imm"]>;
 
 // The matrix cores: `blocks` products of an m by k matrix and a k by n one, each added to src2.
 class MatrixProduct<string name, int rows, int columns, int depth, int count, Type factors, Type sums>

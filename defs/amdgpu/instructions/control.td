@@ -132,7 +132,7 @@ let uses = [M0], defs = [M0] in {
   def S_SET_GPR_IDX_ON : Control<(outs), (ins SSrc<i32>:$src0, Imm16<IndexedOperands>:$imm), Sopc, IndexingOn,
       [From<GFX8, 0x11>, Removed<GFX10>]>;
   def S_SET_GPR_IDX_IDX : Control<(outs), (ins SSrc<i32>:$src0), Sop1, SetIndex, [From<GFX8, 0x32>, Removed<GFX10>]>;
-  def S_SET_GPR_IDX_MODE : SOPPImm<Imm16<IndexedOperands>, ?, [From<GFX8, 0x1d>, Removed<GFX10>]>;
+  def S_SET_GPR_IDX_MODE : SOPPImm<Imm16<IndexedOperands>, SetIndex, [From<GFX8, 0x1d>, Removed<GFX10>]>;
 }
 def S_SET_GPR_IDX_OFF : SOPP<IndexingOff, [From<GFX8, 0x1c>, Removed<GFX10>]>;
 

@@ -113,7 +113,8 @@ def S_MEMTIME : SControl<(outs SData<i64>:$sdst), (ins), SmemPlain, ReadClock,
 def S_MEMREALTIME : SControl<(outs SData<i64>:$sdst), (ins), SmemPlain, ReadClock, [From<GFX8, 0x25>, Removed<GFX11>]>;
 def S_GET_WAVEID_IN_WORKGROUP : SControl<(outs SData<i32>:$sdst), (ins), SmemPlain, ?,
     [From<GFX10, 0x2a>, Removed<GFX10_3>]>;
-def S_DCACHE_INV : SCache<[From<GFX6, 0x1f>, From<GFX8, 0x20>, From<GFX11, 0x21>]>;
+let hook = InvalidateScalarCache in
+  def S_DCACHE_INV : SCache<[From<GFX6, 0x1f>, From<GFX8, 0x20>, From<GFX11, 0x21>]>;
 def S_DCACHE_INV_VOL : SCache<[From<GFX7, 0x1d>, From<GFX8, 0x22>, Removed<GFX10>]>;
 def S_DCACHE_WB : SCache<[From<GFX8, 0x21>, Removed<GFX10_3>]>;
 def S_DCACHE_WB_VOL : SCache<[From<GFX8, 0x23>, Removed<GFX10>]>;

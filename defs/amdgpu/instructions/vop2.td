@@ -240,5 +240,5 @@ def V_PERMLANE16_B32 : PermuteLanes<(ins SSrc<i32>:$src1, SSrc<i32>:$src2), Perm
     [From<GFX10, 0x377>, From<GFX11, 0x25b>]>;
 def V_PERMLANEX16_B32 : PermuteLanes<(ins SSrc<i32>:$src1, SSrc<i32>:$src2), PermuteRow<true>,
     [From<GFX10, 0x378>, From<GFX11, 0x25c>]>;
-def V_PERMLANE16_VAR_B32 : PermuteLanes<(ins VReg<i32>:$src1), ?, [From<GFX12, 0x30f>]>;
-def V_PERMLANEX16_VAR_B32 : PermuteLanes<(ins VReg<i32>:$src1), ?, [From<GFX12, 0x310>]>;
+def V_PERMLANE16_VAR_B32 : PermuteLanes<(ins VReg<i32>:$src1), PermuteRow<false>, [From<GFX12, 0x30f>]>;
+def V_PERMLANEX16_VAR_B32 : PermuteLanes<(ins VReg<i32>:$src1), PermuteRow<true>, [From<GFX12, 0x310>]>;
