@@ -339,8 +339,46 @@ impl Spiller<'_> {
         operands.iter().filter(|operand| operand.last).for_each(|operand| self.dismiss(operand.reg));
     }
 
-    fn visit_inst(&mut self, inst: Inst, position: &mut u32, insts: &mut Vec<Inst>) -> Result<(), Error> {
+    /// Lets a move take what is not in a register straight from its slot, so a tuple's pieces need no room of their own.
+    fn read_from_slots(&mut self, inst: &mut Inst) {
+        for operand in &mut inst.operands {
+            let Operand::Use(source) = *operand else { continue };
+            if !self.is_ours(source.reg) || source.is_fixed() {
+                continue;
+            }
+            let value = &self.values[source.reg.index()];
+            // In a `PACK` a constant stands for one unit.
+            if value.resident.is_none() && (value.constant.is_none() || self.liveness[source.reg].size == 1) {
+                *operand = self.source_of(source);
+            }
+        }
+    }
+
+    fn weight_of(&self, operands: impl Iterator<Item = Virtual>) -> u32 {
+        operands.filter(|operand| self.is_ours(operand.reg)).map(|operand| self.liveness[operand.reg].weight()).sum()
+    }
+
+    /// Makes the copies of a wide `COPY` one by one, so that each result can be evicted before the next.
+    fn visit_apart(&mut self, copy: &Inst, position: &mut u32, insts: &mut Vec<Inst>) -> Result<(), Error> {
+        for (result, mut source) in copy.copied() {
+            if let Operand::Use(source) = &mut source {
+                source.last = false;
+            }
+            self.visit_inst(Inst::pseudo(Opcode::COPY, [result, source]), &mut position.clone(), insts)?;
+        }
+        copy.uses().filter(|source| source.last).for_each(|source| self.dismiss(source.reg));
+        *position += 2;
+        Ok(())
+    }
+
+    fn visit_inst(&mut self, mut inst: Inst, position: &mut u32, insts: &mut Vec<Inst>) -> Result<(), Error> {
         type Operands = smallvec::SmallVec<[Virtual; 8]>;
+        if inst.opcode == Opcode::COPY && inst.operands.len() > 2 && self.weight_of(inst.defs()) > self.capacity / 2 {
+            return self.visit_apart(&inst, position, insts);
+        }
+        if inst.is_move() {
+            self.read_from_slots(&mut inst);
+        }
         let sources: Operands = inst.uses().filter(|source| self.is_ours(source.reg)).collect();
         let results: Operands = inst.defs().filter(|result| self.is_ours(result.reg)).collect();
         self.reload(&sources, *position, insts)?;
@@ -359,7 +397,7 @@ impl Spiller<'_> {
                 _ => {}
             }
         }
-        let written: u32 = results.iter().map(weight).sum();
+        let written = self.weight_of(inst.defs());
         let is_early = infos.iter().any(|info| info.early_clobber) || results.iter().any(|v| v.early_clobber);
         let early = if is_early { written } else { tied };
         self.make_room(duplicated + early, *position)?;
