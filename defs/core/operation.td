@@ -33,6 +33,8 @@ class Operation<Type result, list<Type> operands> {
   bit hasSideEffects = false;
   TrapClass trapClass = NeverTraps;
   Uniformity uniformity = LikeOperands;
+  // About how many instructions it takes, for weighing it against a branch.
+  int cost = 1;
 
   // The function of this name in opsmith-semantics computes it, for every input.
   bit primitive = false;

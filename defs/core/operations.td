@@ -26,7 +26,7 @@ foreach name = ["shl", "lshr", "ashr"] in
 def fshl : Primitive<AnyInt, Int3>, Intrinsic<"fshl">;
 def fshr : Primitive<AnyInt, Int3>, Intrinsic<"fshr">;
 
-let trapClass = DivisionTrap in
+let trapClass = DivisionTrap, cost = 20 in
   foreach name = ["udiv", "sdiv", "urem", "srem"] in
     def name : Operation<AnyInt, Int2>;
 
@@ -50,8 +50,13 @@ let trapClass = FloatTrap in {
   def fadd : Primitive<AnyFloat, Float2>, Commutative;
   def fsub : Primitive<AnyFloat, Float2>;
   def fmul : Primitive<AnyFloat, Float2>, Commutative;
-  def fdiv : Primitive<AnyFloat, Float2>;
-  def frem : Primitive<AnyFloat, Float2>;
+  let cost = 12 in {
+    def fdiv : Primitive<AnyFloat, Float2>;
+    def frem : Primitive<AnyFloat, Float2>;
+    def sqrt : Primitive<AnyFloat, Float1>, Intrinsic<"sqrt">;
+    foreach name = ["exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos"] in
+      def name : Operation<AnyFloat, Float1>, Intrinsic<name>;
+  }
   def fma : Primitive<AnyFloat, Float3>, Commutative, Intrinsic<"fma">;
   // Fused or not, as the target likes.
   def fmuladd : Operation<AnyFloat, Float3>, Commutative, Intrinsic<"fmuladd">;
@@ -62,11 +67,9 @@ let trapClass = FloatTrap in {
   // The reciprocal, to within one unit in the last place.
   def rcp : Primitive<AnyFloat, Float1>;
 
-  foreach name = ["sqrt", "floor", "ceil", "round", "roundeven", "canonicalize"] in
+  foreach name = ["floor", "ceil", "round", "roundeven", "canonicalize"] in
     def name : Primitive<AnyFloat, Float1>, Intrinsic<name>;
   def ftrunc : Primitive<AnyFloat, Float1>, Intrinsic<"trunc">;
-  foreach name = ["exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos"] in
-    def name : Operation<AnyFloat, Float1>, Intrinsic<name>;
   foreach name = ["minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"] in
     def name : Primitive<AnyFloat, Float2>, Commutative, Intrinsic<name>;
   def ldexp : Primitive<AnyFloat, [AnyFloat, AnyInt]>, Intrinsic<"ldexp">;
@@ -101,12 +104,14 @@ let trapClass = FloatTrap in
     def "fcmp_" # row[0] : Comparison<AnyFloat, "fcmp_" # row[1], "fcmp_" # row[2]>;
 
 def select : Primitive<AnyType, [i1, AnyType, AnyType]>;
-def freeze : Operation<AnyType, [AnyType]>;
+let cost = 0 in
+  def freeze : Operation<AnyType, [AnyType]>;
 
 // Conversions.
 foreach name = ["trunc", "zext", "sext"] in
   def name : Primitive<AnyInt, [OtherInt]>;
-def bitcast : Primitive<AnyType, [OtherType]>;
+let cost = 0 in
+  def bitcast : Primitive<AnyType, [OtherType]>;
 let trapClass = FloatTrap in {
   def fpext : Primitive<AnyFloat, [OtherFloat]>;
   def fptrunc : Primitive<AnyFloat, [OtherFloat]>;

@@ -19,7 +19,8 @@ def alloca : Leaf;
 
 let variadic = true in {
   def phi : Operation<AnyType, []>;
-  def build_vector : Operation<AnyType, []>;
+  let cost = 0 in
+    def build_vector : Operation<AnyType, []>;
 }
 def extract_element : Operation<AnyType, [OtherType, AnyInt]>;
 // The vector, the element, the index.
@@ -34,7 +35,7 @@ class MemoryAccess<Type result, list<Type> operands> : Operation<result, operand
   let trapClass = MemoryTrap;
 }
 
-let readsMemory = true in
+let readsMemory = true, cost = 3 in
   def load : MemoryAccess<AnyType, [AnyPointer]>;
 
 let writesMemory = true in {

@@ -215,6 +215,20 @@ impl Function {
         (inst.op == Op::CONSTANT).then_some(inst.payload)
     }
 
+    /// The operands of `value`, if `op` made it.
+    #[inline]
+    pub(crate) fn made_by(&self, op: Op, value: Value) -> Option<[Value; 3]> {
+        let inst = &self[value];
+        (inst.op == op).then_some(inst.inline)
+    }
+
+    /// The operands of `value`, if `op` made it of something and a constant.
+    #[inline]
+    pub(crate) fn made_with(&self, op: Op, value: Value) -> Option<(Value, u64)> {
+        let [x, y, _] = self.made_by(op, value)?;
+        Some((x, self.as_constant(y)?))
+    }
+
     /// What is known of a value's bits.
     #[inline]
     pub fn known(&self, value: Value) -> Known {

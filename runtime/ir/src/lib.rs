@@ -14,6 +14,7 @@ mod print;
 mod read;
 mod target;
 mod types;
+mod verify;
 
 pub use analysis::{DomTree, Known, LoopForest, reverse_postorder};
 pub use build::{Builder, Rewrite, rewrite};
@@ -31,3 +32,4 @@ pub use opsmith_semantics::by_slice as primitives;
 pub use read::{read, triple_of};
 pub use target::{HasAtomic, Space, Target, Traps};
 pub use types::{Kind, Type};
+pub use verify::verify;

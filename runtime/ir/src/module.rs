@@ -1,6 +1,6 @@
 //! A module: its functions and global variables, and what the text says about them.
 
-use crate::{Error, Extension, Function, Symbol, TrapClass, Type};
+use crate::{Error, Extension, Function, Symbol, TrapClass, Type, Value};
 
 /// Who else may define or see a symbol.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
@@ -131,6 +131,11 @@ impl Header {
     /// The operands of an attached node.
     pub fn metadata(&self, name: &str) -> Option<&[Datum]> {
         self.metadata.iter().find(|(key, _)| **key == *name).map(|(_, node)| &node[..])
+    }
+
+    /// The parameter that an `argument` of the function is, or is a piece of.
+    pub(crate) fn param_of(&self, function: &Function, argument: Value) -> &Param {
+        &self.params[function.arguments[function[argument].payload as usize].param as usize]
     }
 
     /// Whether its attributes promise that it causes no trap of a class.

@@ -87,6 +87,8 @@ pub struct OpInfo {
     pub trap: TrapClass,
     /// Whether lanes agree on its result.
     pub uniformity: Uniformity,
+    /// About how many instructions it takes.
+    pub cost: u8,
     /// The type of its result.
     pub result: Signature,
     /// The types of its operands.

@@ -17,6 +17,8 @@ pub struct Space {
     pub flat_addresses: bool,
     /// The most bytes that one access moves: a power of two, at least 4.
     pub widest_access: u32,
+    /// The same for an unclobbered load of aligned words, from an address that all lanes agree on.
+    pub widest_uniform_access: u32,
     /// Whether one access can move 12 bytes.
     pub three_words: bool,
     /// An access needs the alignment of its size, rounded up to a power of two, or this if that is less.

@@ -81,12 +81,13 @@ impl<'a> Table<'a> {
             writeln!(
                 part,
                 "    OpInfo {{ name: {:?}, intrinsic: {:?}, traits: {}, trap: {}, uniformity: Uniformity::{}, \
-                 result: {result}, operands: &[{}], comparison: {}, fold: {} }},",
+                 cost: {}, result: {result}, operands: &[{}], comparison: {}, fold: {} }},",
                 operation.name(),
                 operation.get::<&str>("intrinsic")?,
                 traits(operation)?,
                 trap_class(operation.get("trapClass")?)?,
                 operation.get::<Record>("uniformity")?.name(),
+                operation.get::<u8>("cost")?,
                 operands.join(", "),
                 self.comparison(operation)?,
                 self.fold(operation)?.map_or("None".into(), |name| format!("Some(primitives::{name})")),

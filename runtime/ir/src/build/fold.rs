@@ -49,20 +49,6 @@ impl Builder<'_> {
         if self[value].op == Op::CONSTANT { u32::MAX } else { value.0 }
     }
 
-    /// The operands of `value`, if `op` made it.
-    #[inline]
-    pub(crate) fn made_by(&self, op: Op, value: Value) -> Option<[Value; 3]> {
-        let inst = &self[value];
-        (inst.op == op).then_some(inst.inline)
-    }
-
-    /// The operands of `value`, if `op` made it of something and a constant.
-    #[inline]
-    pub(crate) fn made_with(&self, op: Op, value: Value) -> Option<(Value, u64)> {
-        let [x, y, _] = self.made_by(op, value)?;
-        Some((x, self.as_constant(y)?))
-    }
-
     fn evaluate(&mut self, inst: &Inst, info: &OpInfo) -> Option<Value> {
         let args = &inst.inline[..inst.count as usize];
         let mut operands = [(Type::VOID, 0); 3];

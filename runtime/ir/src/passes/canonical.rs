@@ -39,6 +39,11 @@ pub fn canonicalize_control_flow(function: &mut Function) {
     function.reorder_blocks(&order);
 }
 
+/// False only if the function has no cycle.
+pub(super) fn has_cycle(function: &Function) -> bool {
+    function.block_ids().any(|block| function[block].succs.iter().any(|&succ| succ <= block))
+}
+
 /// Makes the graph reducible, gives each loop a preheader and one latch, and returns the analyses of the result.
 pub(super) fn canonicalize_loops(function: &mut Function) -> (DomTree, LoopForest) {
     loop {

@@ -23,11 +23,16 @@ pub(crate) fn clean_blocks(function: &mut Function) -> bool {
         function.forward_operands(&mut forward);
     }
     if emptied {
-        let kept: Vec<Block> = function.block_ids().filter(|&block| !function[block].insts.is_empty()).collect();
-        function.reorder_blocks(&kept);
+        drop_emptied(function);
         changed = true;
     }
     changed
+}
+
+/// Removes the blocks that have lost their instructions and their edges.
+pub(super) fn drop_emptied(function: &mut Function) {
+    let kept: Vec<Block> = function.block_ids().filter(|&block| !function[block].insts.is_empty()).collect();
+    function.reorder_blocks(&kept);
 }
 
 /// Removes a block that only jumps on, if it has one way in. With more it is where lanes meet again, and stays.
@@ -50,7 +55,7 @@ fn bypass(function: &mut Function, block: Block) -> bool {
 }
 
 /// Appends the block that `block` jumps to, if nothing else leads there.
-fn absorb_successor(function: &mut Function, block: Block, forward: &mut Vec<Value>) -> bool {
+pub(super) fn absorb_successor(function: &mut Function, block: Block, forward: &mut Vec<Value>) -> bool {
     let [next] = function[block].succs[..] else { return false };
     if function[next].preds.len() != 1 {
         return false;

@@ -1,19 +1,36 @@
 //! The passes that need no knowledge of an instruction set. Each returns at once if it has nothing to do.
 
+mod address_spaces;
 mod arguments;
 mod canonical;
 mod clean_blocks;
 mod close_loops;
 mod dead_code;
+mod expand;
+mod inline;
+mod invariant_loads;
 mod lower_types;
+mod merge_accesses;
+mod optimize;
+mod promote;
 mod reducible;
 mod simplify;
+mod speculate;
+mod splice;
 
+pub use address_spaces::infer_address_spaces;
 pub use arguments::load_arguments;
 pub use canonical::{canonicalize_control_flow, trap_before_unreachable};
 pub use dead_code::remove_dead_code;
+pub use expand::expand_memory_operations;
+pub use inline::inline;
+pub use invariant_loads::mark_invariant_loads;
 pub use lower_types::lower_types;
+pub use merge_accesses::merge_accesses;
+pub use optimize::optimize;
+pub use promote::promote_allocas;
 pub use simplify::simplify;
+pub use speculate::{may_speculate, speculate};
 
 use crate::{Header, Module, Target};
 

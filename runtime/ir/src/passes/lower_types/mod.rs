@@ -11,6 +11,7 @@ mod memory;
 mod narrow;
 mod wide;
 
+pub(super) use bits::{Packer, field, piece_at};
 use rustc_hash::FxHashMap;
 
 use super::{Context, remove_dead_code};

@@ -1,0 +1,117 @@
+//! Atomic updates as loops around a compare-and-exchange.
+
+use crate::passes::Context;
+use crate::passes::splice::Writer;
+use crate::{Access, Error, HasAtomic, Inst, Op, Result, Type, Value};
+
+/// Whether an atomic operation may stay as it is.
+pub(super) fn is_native(context: &Context, inst: &Inst, has_atomic: HasAtomic) -> bool {
+    let ty = if inst.ty.is_pointer() { inst.ty.as_int() } else { inst.ty };
+    !ty.is_vector()
+        && ty.bits() >= 32
+        && !(inst.op == Op::ATOMIC_XCHG && ty.is_float())
+        && inst.access().space != context.target.stack_space
+        && has_atomic(inst.op, ty, inst.access())
+}
+
+/// Gives what the memory held before.
+pub(super) fn expand(context: &Context, w: &mut Writer, value: Value, has_atomic: HasAtomic) -> Result<Value> {
+    let inst = w[value];
+    let (ty, bits, [mut address, data, _]) = (inst.ty, Type::int(inst.ty.bits()), inst.inline);
+    let plain =
+        |access: Access| Access { volatile: access.volatile, ..Access::new(access.space, access.bytes, access.align) };
+    if inst.access().space == context.target.stack_space {
+        // No other thread can see it.
+        let old = w.access(Op::LOAD, ty, &[address], plain(inst.access()));
+        let new = updated(w, &inst, old);
+        w.access(Op::STORE, Type::VOID, &[address, new], plain(inst.access()));
+        return Ok(old);
+    }
+    if inst.op == Op::ATOMIC_XCHG && bits.bits() >= 32 && has_atomic(inst.op, bits, inst.access()) {
+        let data = w.op(Op::BITCAST, bits, &[data]);
+        let old = w.access(inst.op, bits, &[address, data], inst.access());
+        return Ok(w.op(Op::BITCAST, ty, &[old]));
+    }
+    let word = Type::int(bits.bits().max(32));
+    let access = Access { bytes: word.bytes(), align: inst.access().align.max(4), ..inst.access() };
+    if !has_atomic(Op::ATOMIC_CMPXCHG, word, access) {
+        let message = format!("an atomic operation on {ty} is not supported in address space {}", access.space);
+        return Err(Error::new(inst.source, message));
+    }
+    // A narrow value is a field of the word around it.
+    let mut shift = w.constant(word, 0);
+    if inst.access().align < 4 {
+        let pointer = w.ty(address);
+        let number = w.op(Op::BITCAST, pointer.as_int(), &[address]);
+        let (zero, excess) = (w.constant(pointer.as_int(), 0), w.binary_with(Op::AND, number, 3));
+        let back = w.binary(Op::SUB, zero, excess);
+        address = w.binary(Op::PTRADD, address, back);
+        let excess = w.resize(excess, word);
+        shift = w.binary_with(Op::SHL, excess, 3);
+    }
+    let guess = w.access(Op::LOAD, word, &[address], plain(access));
+    let mut old = Value::NONE;
+    w.repeat(guess, |w, guess| {
+        let lowered = w.binary(Op::LSHR, guess, shift);
+        let field = w.resize(lowered, bits);
+        old = w.op(Op::BITCAST, ty, &[field]);
+        let new = updated(w, &inst, old);
+        let mut new = w.op(Op::BITCAST, bits, &[new]);
+        if bits != word {
+            let changes = w.binary(Op::XOR, new, field);
+            let changes = w.resize(changes, word);
+            let changes = w.binary(Op::SHL, changes, shift);
+            new = w.binary(Op::XOR, guess, changes);
+        }
+        let found = w.access(Op::ATOMIC_CMPXCHG, word, &[address, guess, new], access);
+        (found, w.compare(Op::ICMP_NE, found, guess))
+    });
+    Ok(old)
+}
+
+/// What an atomic operation leaves in memory that held `old`.
+fn updated(w: &mut Writer, inst: &Inst, old: Value) -> Value {
+    let [_, data, replacement] = inst.inline;
+    let op = match inst.op {
+        Op::ATOMIC_XCHG => return data,
+        Op::ATOMIC_CMPXCHG => {
+            let equal = w.compare(Op::ICMP_EQ, old, data);
+            return w.select(equal, replacement, old);
+        }
+        Op::ATOMIC_NAND => {
+            let both = w.binary(Op::AND, old, data);
+            return w.binary_with(Op::XOR, both, u64::MAX);
+        }
+        Op::ATOMIC_UINC_WRAP => {
+            let (below, next) = (w.compare(Op::ICMP_ULT, old, data), w.binary_with(Op::ADD, old, 1));
+            let zero = w.constant(inst.ty, 0);
+            return w.select(below, next, zero);
+        }
+        Op::ATOMIC_UDEC_WRAP => {
+            let previous = w.binary_with(Op::SUB, old, 1);
+            return w.binary(Op::UMIN, previous, data);
+        }
+        Op::ATOMIC_USUB_COND => {
+            let (short, rest) = (w.compare(Op::ICMP_ULT, old, data), w.binary(Op::SUB, old, data));
+            return w.select(short, old, rest);
+        }
+        Op::ATOMIC_ADD => Op::ADD,
+        Op::ATOMIC_SUB => Op::SUB,
+        Op::ATOMIC_AND => Op::AND,
+        Op::ATOMIC_OR => Op::OR,
+        Op::ATOMIC_XOR => Op::XOR,
+        Op::ATOMIC_MAX => Op::SMAX,
+        Op::ATOMIC_MIN => Op::SMIN,
+        Op::ATOMIC_UMAX => Op::UMAX,
+        Op::ATOMIC_UMIN => Op::UMIN,
+        Op::ATOMIC_USUB_SAT => Op::USUB_SAT,
+        Op::ATOMIC_FADD => Op::FADD,
+        Op::ATOMIC_FSUB => Op::FSUB,
+        Op::ATOMIC_FMAX => Op::MAXNUM,
+        Op::ATOMIC_FMIN => Op::MINNUM,
+        Op::ATOMIC_FMAXIMUM => Op::MAXIMUM,
+        Op::ATOMIC_FMINIMUM => Op::MINIMUM,
+        other => unreachable!("{other:?} is atomic in the definitions, but has no meaning here"),
+    };
+    w.binary(op, old, data)
+}
