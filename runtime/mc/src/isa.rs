@@ -1,7 +1,7 @@
 //! An instruction set: what is true on all of its processors.
 
-use crate::tables::{FeatureRow, GenerationRow, OpcodeRow, ProcessorRow, Signature, Span};
-use crate::{Form, Opcode, OperandInfo, Reg, RegisterFile, RegisterFileInfo};
+use crate::tables::*;
+use crate::{Dialect, Form, Opcode, OperandInfo, Reg, RegisterFile, RegisterFileInfo, Relocation};
 
 /// A property of instructions. A target's own follow those here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,11 +39,55 @@ pub struct Isa {
     pub features: &'static [FeatureRow],
     pub generations: &'static [GenerationRow],
     pub processors: &'static [ProcessorRow],
+    pub registers: &'static [RegisterRow],
+    pub register_codes: &'static [RegisterCodes],
+    pub constants: &'static [Constants],
+    pub relocations: &'static [&'static str],
+    pub modifiers: &'static [ModifierRow],
+    pub forms: &'static [FormRow],
+    pub formats: &'static [Format],
+    pub fields: &'static [Field],
+    pub slots: &'static [Slot],
+    pub modifier_slots: &'static [ModifierSlot],
+    pub spellings: &'static [&'static [Spelling]],
+    pub routines: &'static [&'static [Part]],
+    pub syntaxes: &'static [Syntax],
+    pub patterns: &'static [Pattern],
+    pub layouts: &'static [u128],
+    pub encodings: &'static [u128],
+    pub mnemonics: &'static [Mnemonic],
+    pub lists: &'static [u16],
+    pub dialect: &'static dyn Dialect,
 }
 
 impl Isa {
     pub(crate) fn text(&self, span: Span) -> &'static str {
         &self.text[span.range()]
+    }
+
+    #[inline]
+    pub(crate) fn list(&self, span: Span) -> &'static [u16] {
+        &self.lists[span.range()]
+    }
+
+    /// What follows a symbol and an `@` to ask for a relocation. It is empty for [`Relocation::PLAIN`].
+    pub fn specifier(&self, relocation: Relocation) -> &'static str {
+        self.relocations.get(usize::from(relocation.0)).copied().unwrap_or_default()
+    }
+
+    /// The relocation that this text after a symbol and an `@` asks for.
+    pub fn relocation_named(&self, specifier: &str) -> Option<Relocation> {
+        self.relocations.iter().position(|known| known.eq_ignore_ascii_case(specifier)).map(|at| Relocation(at as u8))
+    }
+
+    /// Every processor's main name and its other names.
+    pub fn processor_names(&self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> + use<> {
+        self.processors.iter().map(|row| (row.name, row.aliases))
+    }
+
+    /// Every feature's name and what it means.
+    pub fn feature_names(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        self.features.iter().map(|row| (row.name, row.description))
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! A processor with its features.
 
+use crate::tables::Condition;
 use crate::{Isa, RegisterFile};
 
 /// Something that a processor has or lacks, or that `-mattr` switches.
@@ -31,6 +32,30 @@ pub struct Generation(pub u8);
 /// One of the target's processors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Processor(pub u8);
+
+/// Where a fact of the definitions holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct When {
+    /// On these generations and their descendants, or on all if there are none,
+    pub from: &'static [Generation],
+    /// but not on these or their descendants,
+    pub until: &'static [Generation],
+    /// with all of these features
+    pub with: &'static [Feature],
+    /// and none of these.
+    pub without: &'static [Feature],
+}
+
+impl When {
+    /// Whether the fact holds on a subtarget.
+    pub fn holds(&self, subtarget: &Subtarget) -> bool {
+        let within = |generations: &[Generation]| generations.iter().any(|&first| subtarget.descends_from(first));
+        (self.from.is_empty() || within(self.from))
+            && !within(self.until)
+            && self.with.iter().all(|&feature| subtarget.has(feature))
+            && !self.without.iter().any(|&feature| subtarget.has(feature))
+    }
+}
 
 /// Why `-mcpu` or `-mattr` was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -162,6 +187,11 @@ impl Subtarget {
     #[inline]
     pub fn has(&self, feature: Feature) -> bool {
         self.features.contains(feature)
+    }
+
+    #[inline]
+    pub(crate) fn meets(&self, condition: Condition) -> bool {
+        condition.0 >> self.generation.0 & 1 != 0 && condition.1.is_none_or(|feature| self.has(feature))
     }
 
     /// The features that are on.

@@ -1,10 +1,13 @@
 //! The rows of an [`Isa`](crate::Isa), as the generator writes them. Other code reads them through accessors.
 //!
-//! The long tables hold indices and no pointers, so that they cost nothing when the program starts.
+//! The long tables hold indices and no pointers, so that they cost nothing when the program starts. The longest
+//! have each row packed into one number, so that they cost little to compile.
 
 use std::ops::Range;
 
-use crate::{FeatureSet, Form, Generation, OperandInfo, Reg};
+use crate::{
+    Feature, FeatureSet, Form, Generation, Modifier, Opcode, OperandInfo, Reg, RegisterFile, Scalar, ValueType,
+};
 
 /// A first index and a length, in another table.
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +69,8 @@ pub struct GenerationRow {
     pub lineage: u32,
     /// Whether its encodings were built in.
     pub enabled: bool,
+    /// Its formats, those with the most fixed bits first.
+    pub formats: Span,
 }
 
 /// A processor.
@@ -79,4 +84,357 @@ pub struct ProcessorRow {
     pub generation: Generation,
     /// What it has unless told otherwise.
     pub features: FeatureSet,
+}
+
+/// A bit for each generation on which something holds, and a feature that it needs.
+#[derive(Clone, Copy, Debug)]
+pub struct Condition(pub u32, pub Option<Feature>);
+
+/// A register with a name of its own.
+#[derive(Debug)]
+pub struct RegisterRow {
+    /// The first is printed.
+    pub names: &'static [&'static str],
+    /// Its units.
+    pub reg: Reg,
+    /// It stands for an operand of any size.
+    pub any_size: bool,
+}
+
+/// Units that exist, and the codes that operands have for them.
+#[derive(Debug)]
+pub struct RegisterCodes {
+    /// The file that they are in.
+    pub file: RegisterFile,
+    /// The first unit.
+    pub unit: u16,
+    /// How many there are.
+    pub count: u16,
+    /// The first one's code.
+    pub code: u16,
+    /// Where they exist.
+    pub when: Condition,
+}
+
+/// What a 64-bit operand makes of a 32-bit literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Widening {
+    ZeroExtended,
+    SignExtended,
+    InHighBits,
+}
+
+/// The constants of operands of one kind.
+#[derive(Debug)]
+pub struct Constants {
+    /// The types that have them.
+    pub types: &'static [ValueType],
+    /// How many bits a constant has.
+    pub width: u8,
+    /// The kind and width of float that a number with a decimal point is rounded to.
+    pub float_type: (Scalar, u8),
+    /// Runs of inline integers: the first, the step, how many, and the first code.
+    pub integers: &'static [(i64, i64, u16, u16)],
+    /// Inline floats: the text, the bits, the code, and where it exists.
+    pub floats: &'static [(&'static str, i64, u16, Condition)],
+    /// The code that stands for the literal word.
+    pub literal_code: u16,
+    /// How the literal word is widened.
+    pub widening: Widening,
+}
+
+/// A modifier.
+#[derive(Debug)]
+pub struct ModifierRow {
+    /// Its record's name.
+    pub record: &'static str,
+    /// Its name in messages.
+    pub name: &'static str,
+    /// Where it lies.
+    pub modifier: Modifier,
+    /// How it can be written on an operand, and the name of the call that does the same.
+    pub mark: Option<(Mark, &'static str)>,
+}
+
+/// A form.
+#[derive(Debug)]
+pub struct FormRow {
+    /// Its record's name.
+    pub name: &'static str,
+    /// What may follow the mnemonic to ask for it.
+    pub suffix: &'static str,
+    /// The form of the other half of its word, and the text between the two.
+    pub partner: Option<(Form, &'static str)>,
+    /// It is the second half of a word.
+    pub is_second: bool,
+}
+
+/// Some bits of a field.
+#[derive(Debug)]
+pub struct Piece {
+    /// The lowest one's place in the instruction.
+    pub at: u8,
+    /// How many there are.
+    pub width: u8,
+    /// The lowest one's place in the value.
+    pub from: u8,
+    /// The instruction has their complement.
+    pub inverted: bool,
+    /// Other operands have them too.
+    pub shared: bool,
+    /// They count only for a register of a per-lane file.
+    pub if_per_lane: bool,
+}
+
+/// Where a value lies in an instruction.
+#[derive(Debug)]
+pub struct Field {
+    /// Its bits.
+    pub pieces: &'static [Piece],
+    /// The bits of the value that they hold.
+    pub mask: u64,
+    /// The highest is the sign.
+    pub signed: bool,
+    /// The value is written divided by two to the power of this.
+    pub scale: u8,
+}
+
+/// A layout of bits that many instructions share.
+#[derive(Debug)]
+pub struct Format {
+    /// Its size in bytes, less any literal.
+    pub size: u8,
+    /// Which bits are fixed.
+    pub mask: u128,
+    /// What they are.
+    pub bits: u128,
+    /// The index of the opcode's field.
+    pub opcode: u16,
+    /// The modifier that picks the half of a register, and the feature with which both halves are named.
+    pub halves: Option<(Modifier, Option<Feature>)>,
+    /// The encodings that use it, by number.
+    pub encodings: Span,
+}
+
+/// Where an operand is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// In the field of this index.
+    Field(u16),
+    /// In the literal word.
+    Literal,
+    /// Nowhere: it can only be its fixed register.
+    Implied,
+    /// Nowhere: it is the same as a result.
+    Tied,
+    /// Nowhere: it is left out, and this word stands in its place.
+    Absent(&'static str),
+}
+
+/// How an operand's immediate is read and written.
+#[derive(Debug)]
+pub struct Immediate {
+    /// The index of its spellings.
+    pub spellings: u16,
+    /// It is printed as the field's bits, and may be written signed or unsigned.
+    pub wraps: bool,
+    /// It is left out when it is zero.
+    pub optional: bool,
+    /// A branch goes this many bytes from its own start,
+    pub origin: i8,
+    /// and this many more for each one of the immediate.
+    pub step: i8,
+}
+
+/// One operand in one format.
+#[derive(Debug)]
+pub struct Slot {
+    /// What it may be.
+    pub info: OperandInfo,
+    /// Its size where a lane mask has two units.
+    pub wide_wave_size: u8,
+    /// Where it is.
+    pub place: Place,
+    /// The bits of a register's code above those that the field has.
+    pub implied: u16,
+    /// It is half of a register.
+    pub is_half: bool,
+    /// The bit of the code that picks the half.
+    pub half_bit: Option<u8>,
+    /// A modifier, and what each of its values adds to the size.
+    pub growth: Option<(Modifier, &'static [i8])>,
+    /// How an immediate is written.
+    pub immediate: &'static Immediate,
+}
+
+/// How a modifier is written on its operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Mark {
+    Minus,
+    Bars,
+    Call,
+}
+
+/// One modifier in one format.
+#[derive(Debug)]
+pub struct ModifierSlot {
+    /// Which it is.
+    pub modifier: Modifier,
+    /// The index of its field.
+    pub field: u16,
+    /// The bits of its value that this instruction has a use for.
+    pub used: u32,
+    /// How it is written on operands, and the name of the call that does the same.
+    pub mark: Option<(Mark, &'static str)>,
+    /// Or else the index of its spellings.
+    pub spellings: u16,
+    /// Its value if the text does not give one.
+    pub unwritten: u32,
+    /// The bits that have no choice,
+    pub forced_mask: u32,
+    /// and what they are.
+    pub forced: u32,
+    /// It is printed whatever its value.
+    pub always_shown: bool,
+    /// The text must give it.
+    pub required: bool,
+}
+
+/// How a number is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// The key alone.
+    Keyword,
+    /// This name.
+    Name(&'static str),
+    /// In decimal.
+    Decimal,
+    /// In hexadecimal.
+    Hex,
+    /// In decimal if it could be an inline constant.
+    Either,
+    /// As a list of elements of so many bits.
+    Array(u8),
+    /// By the target's routine of this index.
+    Routine(u8),
+}
+
+/// How some values are written.
+#[derive(Debug)]
+pub struct Spelling {
+    /// What comes before the colon.
+    pub key: &'static str,
+    /// What comes after it.
+    pub notation: Notation,
+    /// The first value that it is for.
+    pub first: i32,
+    /// How many it is for, or 0 for all.
+    pub count: i32,
+    /// What the first is written as.
+    pub base: i32,
+    /// Where it exists.
+    pub when: Condition,
+    /// It is only for instructions in which this modifier has this value.
+    pub only_if: Option<(Modifier, i32)>,
+}
+
+/// Some bits of a number that a routine writes.
+#[derive(Debug)]
+pub struct Part {
+    /// Its name.
+    pub name: &'static str,
+    /// Its lowest bit.
+    pub low: u8,
+    /// How many bits it has.
+    pub width: u8,
+    /// Where it exists.
+    pub when: Condition,
+    /// Names for its values, and where they exist.
+    pub names: &'static [(&'static str, u32, Condition)],
+}
+
+/// The operands as text.
+#[derive(Debug)]
+pub struct Syntax {
+    /// The text before each operand that is shown, and the operand's index.
+    pub operands: &'static [(&'static str, u8)],
+    /// The text after the last.
+    pub tail: &'static str,
+}
+
+/// What the instructions of one layout have in common: which bits neither the opcode, an operand nor a modifier
+/// sets, what those bits are, and which bits of `Modifiers` may be set.
+#[derive(Debug)]
+pub struct Pattern(pub u128, pub u128, pub u128);
+
+/// A mnemonic, in the table of text, and the opcodes that go or went by it. They are sorted.
+#[derive(Debug)]
+pub struct Mnemonic(pub Span, pub Span);
+
+/// The operands and modifiers of some instructions in one format.
+///
+/// From the lowest bit: format, pattern and syntax (16 bits each), then the slots and the modifiers' slots (a start
+/// of 24 bits and a length of 8 each).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout(pub u128);
+
+impl Layout {
+    pub fn format(self) -> usize {
+        usize::from(self.0 as u16)
+    }
+
+    pub fn pattern(self) -> usize {
+        usize::from((self.0 >> 16) as u16)
+    }
+
+    pub fn syntax(self) -> usize {
+        usize::from((self.0 >> 32) as u16)
+    }
+
+    pub fn slots(self) -> Span {
+        Span((self.0 >> 64) as u32 & 0xff_ffff, u16::from((self.0 >> 88) as u8))
+    }
+
+    pub fn modifiers(self) -> Span {
+        Span((self.0 >> 96) as u32 & 0xff_ffff, u16::from((self.0 >> 120) as u8))
+    }
+}
+
+/// One instruction in one form and format, on some generations.
+///
+/// From the lowest bit: opcode, layout and mnemonic (16 bits each), form (7), whether the form's suffix is shown
+/// (1), one more than the feature needed (8), the generations (32) and the number in the opcode's field (32).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Encoding(pub u128);
+
+impl Encoding {
+    pub fn opcode(self) -> Opcode {
+        Opcode(self.0 as u16)
+    }
+
+    pub fn layout(self) -> usize {
+        usize::from((self.0 >> 16) as u16)
+    }
+
+    pub fn mnemonic(self) -> usize {
+        usize::from((self.0 >> 32) as u16)
+    }
+
+    pub fn form(self) -> Form {
+        Form((self.0 >> 48) as u8 & 0x7f)
+    }
+
+    pub fn shows_suffix(self) -> bool {
+        self.0 >> 55 & 1 != 0
+    }
+
+    pub fn when(self) -> Condition {
+        Condition((self.0 >> 64) as u32, ((self.0 >> 56) as u8).checked_sub(1).map(Feature))
+    }
+
+    pub fn number(self) -> u32 {
+        (self.0 >> 96) as u32
+    }
 }

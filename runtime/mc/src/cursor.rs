@@ -1,0 +1,257 @@
+//! A place in one statement of assembly.
+
+use crate::Symbol;
+use crate::error::Problem;
+
+/// What an expression comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    /// A number that is known now.
+    Number(i64),
+    /// Something to be filled in later. Its id is the caller's to choose.
+    Symbol(Symbol),
+}
+
+/// Reads the expressions in operands. Plain numbers never reach it.
+pub trait Expressions {
+    /// Reads the expression that `text` starts with, and gives its value and its length in bytes.
+    ///
+    /// With `stop_at_bar`, a `|` outside parentheses ends it. The same text may be asked about more than once, as
+    /// the parser tries one encoding after another.
+    fn evaluate(&mut self, text: &str, stop_at_bar: bool) -> Result<(Value, usize), String>;
+}
+
+/// Takes only plain numbers.
+impl Expressions for () {
+    fn evaluate(&mut self, _: &str, _: bool) -> Result<(Value, usize), String> {
+        Err("expected a number".into())
+    }
+}
+
+/// Why the text is not what was being read.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    pub(crate) at: usize,
+    pub(crate) cause: Cause,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Cause {
+    Problem(Problem),
+    Missing(char),
+    Text(String),
+}
+
+impl Mismatch {
+    pub(crate) fn new(at: usize, problem: Problem) -> Self {
+        Self { at, cause: Cause::Problem(problem) }
+    }
+
+    /// A fault in the text that starts at this [position](Cursor::position).
+    pub fn at(position: usize, message: &'static str) -> Self {
+        Self::new(position, Problem::Rule(message))
+    }
+
+    pub(crate) fn message(self) -> String {
+        match self.cause {
+            Cause::Problem(problem) => problem.to_string(),
+            Cause::Missing(punctuation) => format!("expected '{punctuation}'"),
+            Cause::Text(text) => text,
+        }
+    }
+}
+
+/// A number as it was written.
+pub(crate) enum Number {
+    Value(Value),
+    Float(f64),
+}
+
+/// A place in one statement of assembly. It is never at a space.
+pub struct Cursor<'a> {
+    text: &'a str,
+    at: usize,
+    expressions: &'a mut dyn Expressions,
+}
+
+#[inline]
+pub(crate) fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(text: &'a str, expressions: &'a mut dyn Expressions) -> Self {
+        let mut cursor = Self { text, at: 0, expressions };
+        cursor.advance(0);
+        cursor
+    }
+
+    /// How many bytes of the statement lie behind.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// Goes back to an earlier [position](Self::position).
+    #[inline]
+    pub fn rewind(&mut self, position: usize) {
+        self.at = position;
+    }
+
+    #[inline]
+    pub(crate) fn rest(&self) -> &'a str {
+        self.text.get(self.at..).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    #[inline]
+    pub(crate) fn advance(&mut self, bytes: usize) {
+        self.at += bytes;
+        while self.peek().is_some_and(|byte| byte.is_ascii_whitespace()) {
+            self.at += 1;
+        }
+    }
+
+    /// A fault in the text here.
+    pub fn mismatch(&self, message: &'static str) -> Mismatch {
+        Mismatch::at(self.at, message)
+    }
+
+    /// Passes over a mark, if it is next.
+    #[inline]
+    pub fn eat(&mut self, punctuation: char) -> bool {
+        let found = self.peek().map(char::from) == Some(punctuation);
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    /// Passes over a mark, which must be next.
+    #[inline]
+    pub fn expect(&mut self, punctuation: char) -> Result<(), Mismatch> {
+        if self.eat(punctuation) { Ok(()) } else { Err(Mismatch { at: self.at, cause: Cause::Missing(punctuation) }) }
+    }
+
+    /// The letters, digits and underscores that are next.
+    #[inline]
+    pub fn peek_word(&self) -> &'a str {
+        let rest = self.rest();
+        &rest[..rest.bytes().position(|byte| !is_word_byte(byte)).unwrap_or(rest.len())]
+    }
+
+    /// Passes over them.
+    #[inline]
+    pub fn word(&mut self) -> &'a str {
+        let word = self.peek_word();
+        self.advance(word.len());
+        word
+    }
+
+    /// Passes over a word, if it is next.
+    #[inline]
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        let rest = self.rest().strip_prefix(word);
+        let found = rest.is_some_and(|rest| !rest.bytes().next().is_some_and(is_word_byte));
+        if found {
+            self.advance(word.len());
+        }
+        found
+    }
+
+    /// Passes over `name(`, if it is next.
+    #[inline]
+    pub fn eat_call(&mut self, name: &str) -> bool {
+        let start = self.at;
+        let found = self.eat_word(name) && self.eat('(');
+        if !found {
+            self.at = start;
+        }
+        found
+    }
+
+    /// Whether a name and a `(` are next.
+    pub fn is_at_call(&self) -> bool {
+        let word = self.peek_word();
+        !word.is_empty() && self.rest()[word.len()..].trim_ascii_start().starts_with('(')
+    }
+
+    /// Reads text in double quotes.
+    pub fn quoted(&mut self) -> Result<&'a str, Mismatch> {
+        let inside = self.rest().strip_prefix('"').and_then(|rest| rest.split_once('"'));
+        let (text, _) = inside.ok_or_else(|| self.mismatch("expected text in double quotes"))?;
+        self.advance(text.len() + 2);
+        Ok(text)
+    }
+
+    /// Reads an expression whose value is known now.
+    pub fn integer(&mut self) -> Result<i64, Mismatch> {
+        let start = self.at;
+        match self.number(false)? {
+            Number::Value(Value::Number(value)) => Ok(value),
+            _ => Err(Mismatch::at(start, "expected an integer whose value is known here")),
+        }
+    }
+
+    /// The same, which must be from `least` to `most`.
+    pub fn integer_in(&mut self, least: i64, most: i64) -> Result<i64, Mismatch> {
+        let start = self.at;
+        let value = self.integer()?;
+        let range = Problem::OutOfRange { least, most, step: 1 };
+        if (least..=most).contains(&value) { Ok(value) } else { Err(Mismatch::new(start, range)) }
+    }
+
+    /// Reads a float or an expression.
+    pub(crate) fn number(&mut self, stop_at_bar: bool) -> Result<Number, Mismatch> {
+        let start = self.at;
+        if let Some(number) = self.plain_number() {
+            let ends = match self.peek() {
+                None | Some(b',' | b')' | b']' | b':') => true,
+                Some(b'|') => stop_at_bar,
+                Some(byte) => byte.is_ascii_alphabetic(),
+            };
+            if ends || matches!(number, Number::Float(_)) {
+                return Ok(number);
+            }
+        }
+        self.at = start;
+        let (value, length) = (self.expressions.evaluate(self.rest(), stop_at_bar))
+            .map_err(|message| Mismatch { at: start, cause: Cause::Text(message) })?;
+        self.advance(length);
+        Ok(Number::Value(value))
+    }
+
+    fn plain_number(&mut self) -> Option<Number> {
+        let negative = self.eat('-');
+        let (rest, word) = (self.rest(), self.peek_word());
+        if let Some((float, length)) = float_prefix(rest) {
+            self.advance(length);
+            return Some(Number::Float(if negative { -float } else { float }));
+        }
+        let (digits, radix) = match word.as_bytes() {
+            [b'0', b'x' | b'X', ..] => (&word[2..], 16),
+            [b'0', b'b' | b'B', _, ..] => (&word[2..], 2),
+            [b'0', _, ..] => (word, 8),
+            _ => (word, 10),
+        };
+        let magnitude = u64::from_str_radix(digits, radix).ok()? as i64;
+        self.advance(word.len());
+        Some(Number::Value(Value::Number(if negative { magnitude.wrapping_neg() } else { magnitude })))
+    }
+}
+
+/// The float that `text` starts with, if it has a point or an exponent, and its length.
+fn float_prefix(text: &str) -> Option<(f64, usize)> {
+    let bytes = text.as_bytes();
+    let digits_from = |start: usize| start + bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let whole = digits_from(0);
+    let mut end = if bytes.get(whole) == Some(&b'.') { digits_from(whole + 1) } else { whole };
+    if matches!(bytes.get(end), Some(b'e' | b'E')) {
+        end = digits_from(end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-'))));
+    }
+    (end > whole).then(|| Some((text[..end].parse().ok()?, end))).flatten()
+}

@@ -1,0 +1,192 @@
+//! Text to instructions. Each encoding that goes by the mnemonic is tried in turn, shortest first.
+
+mod matcher;
+mod operand;
+
+use std::ops::Range;
+
+use crate::cursor::{Cause, is_word_byte};
+use crate::encode::Word;
+use crate::encoding::Resolved;
+use crate::subtarget::nearest;
+use crate::tables::Encoding;
+use crate::{Cursor, Expressions, Fixup, Form, Inst, Mismatch, Opcode, Subtarget};
+use matcher::{Match, Matcher};
+
+/// An instruction that was read from text, and has passed every check.
+#[derive(Clone, Copy)]
+pub struct Parsed {
+    /// The instruction.
+    pub inst: Inst,
+    /// The second instruction of a word that has two.
+    pub partner: Option<Inst>,
+    word: Word,
+}
+
+impl Parsed {
+    /// Appends its bytes, which the parser has worked out already.
+    pub fn encode(&self, out: &mut Vec<u8>) -> Option<Fixup> {
+        self.word.append_to(out)
+    }
+}
+
+impl std::fmt::Debug for Parsed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Parsed").field("inst", &self.inst).field("partner", &self.partner).finish()
+    }
+}
+
+/// Why a statement is not an instruction of the processor.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct ParseError {
+    /// The bytes of the statement that are at fault.
+    pub span: Range<usize>,
+    /// The cause.
+    pub message: String,
+}
+
+/// A mnemonic as it was written.
+#[derive(Clone, Copy)]
+struct Name {
+    /// Its index in the table.
+    index: usize,
+    suffix: &'static str,
+}
+
+/// Longer than any mnemonic with its suffix.
+const LONGEST_MNEMONIC: usize = 64;
+
+impl Subtarget {
+    /// Reads and checks one instruction. `text` has no label or comment in it.
+    pub fn parse(&self, text: &str, expressions: &mut dyn Expressions) -> Result<Parsed, ParseError> {
+        self.parse_statement(&mut Cursor::new(text, expressions)).map_err(|mismatch| {
+            let start = mismatch.at.min(text.len());
+            let length = text.bytes().skip(start).position(|byte| byte == b',' || byte.is_ascii_whitespace());
+            ParseError { span: start..length.map_or(text.len(), |length| start + length), message: mismatch.message() }
+        })
+    }
+
+    fn parse_statement(&self, cursor: &mut Cursor<'_>) -> Result<Parsed, Mismatch> {
+        let first = self.parse_one(cursor, None, Word::default())?;
+        let Some((form, separator)) = self.isa.forms[usize::from(first.inst.form.0)].partner else {
+            return Ok(Parsed { inst: first.inst, partner: None, word: first.word });
+        };
+        separator.chars().try_for_each(|mark| cursor.expect(mark))?;
+        let second = self.parse_one(cursor, Some(form), first.word)?;
+        // A rule that spans the two is broken by the second.
+        self.isa.dialect.check(self, &first.inst, Some(&second.inst)).map_err(|error| second.places.locate(error))?;
+        Ok(Parsed { inst: first.inst, partner: Some(second.inst), word: second.word })
+    }
+
+    /// One instruction: the first of its word, or else the second in the form given.
+    fn parse_one(&self, cursor: &mut Cursor<'_>, second: Option<Form>, word: Word) -> Result<Match, Mismatch> {
+        let start = cursor.position();
+        let rest = cursor.rest();
+        let written = &rest[..rest.bytes().position(|byte| !is_word_byte(byte) && byte != b'.').unwrap_or(rest.len())];
+        let fail = |text| Mismatch { at: start, cause: Cause::Text(text) };
+        let name = self.find_mnemonic(written).ok_or_else(|| fail(self.unknown(written)))?;
+        cursor.advance(written.len());
+        let operands = cursor.position();
+
+        let mut best: Option<(Mismatch, bool)> = None;
+        let is_current = self.rows_called(name).any(|row| row.mnemonic() == name.index && self.meets(row.when()));
+        for row in self.rows_called(name) {
+            let is_called = if is_current { row.mnemonic() == name.index } else { self.is_alias(name, row) };
+            if !self.meets(row.when()) || !is_called {
+                continue;
+            }
+            let form = &self.isa.forms[usize::from(row.form().0)];
+            let is_in_place = second.map_or(!form.is_second, |second| row.form() == second);
+            if !is_in_place || !(name.suffix.is_empty() || form.suffix == name.suffix) {
+                continue;
+            }
+            cursor.rewind(operands);
+            match Matcher::new(self, Resolved::new(self.isa, row), cursor, start).run(word) {
+                Ok(found) => return Ok(found),
+                Err(failure) => best = Some(better(best, failure)),
+            }
+        }
+        Err(best.map_or_else(|| fail(self.unavailable(written, name, second.is_some())), |(mismatch, _)| mismatch))
+    }
+
+    fn find_mnemonic(&self, written: &str) -> Option<Name> {
+        let mut buffer = [0; LONGEST_MNEMONIC];
+        let lower = buffer.get_mut(..written.len())?;
+        lower.copy_from_slice(written.as_bytes());
+        lower.make_ascii_lowercase();
+        let text = self.isa.text.as_bytes();
+        let find = |base: &[u8], suffix| {
+            let index = self.isa.mnemonics.binary_search_by(|row| text[row.0.range()].cmp(base)).ok()?;
+            Some(Name { index, suffix })
+        };
+        let mut suffixes = self.isa.forms.iter().map(|form| form.suffix).filter(|suffix| !suffix.is_empty());
+        suffixes.find_map(|suffix| find(lower.strip_suffix(suffix.as_bytes())?, suffix)).or_else(|| find(lower, ""))
+    }
+
+    /// All encodings of all instructions that go or went by a mnemonic.
+    #[inline]
+    fn rows_called(&self, name: Name) -> impl Iterator<Item = Encoding> + use<'_> {
+        let opcodes = self.isa.list(self.isa.mnemonics[name.index].1);
+        opcodes.iter().flat_map(|&opcode| self.isa.encodings_of(Opcode(opcode)))
+    }
+
+    /// Whether the mnemonic is one that an ancestor had for the row's instruction, or one of its aliases.
+    fn is_alias(&self, name: Name, row: Encoding) -> bool {
+        let lineage = self.isa.generations[usize::from(self.generation.0)].lineage;
+        let is_half = |row: Encoding| self.isa.is_half_of_pair(row.form());
+        let mut called = self.isa.encodings_of(row.opcode()).filter(|old| old.mnemonic() == name.index).peekable();
+        match called.peek() {
+            Some(_) => called.any(|old| old.when().0 & lineage != 0 && is_half(old) == is_half(row)),
+            None => !is_half(row),
+        }
+    }
+
+    fn unknown(&self, written: &str) -> String {
+        if written.is_empty() {
+            return "expected an instruction".into();
+        }
+        let here = self.isa.encodings.iter().map(|&row| Encoding(row)).filter(|row| self.meets(row.when()));
+        let mut indices: Vec<usize> = here.map(Encoding::mnemonic).collect();
+        indices.dedup();
+        let names = indices.into_iter().map(|index| self.isa.text(self.isa.mnemonics[index].0));
+        let short = written.get(..LONGEST_MNEMONIC).unwrap_or(written).to_ascii_lowercase();
+        format!("unknown instruction '{written}'; the nearest is '{}'", nearest(&short, names))
+    }
+
+    /// Says which processors have an instruction that this one lacks.
+    fn unavailable(&self, written: &str, name: Name, is_second: bool) -> String {
+        let is_wanted = |row: &Encoding| {
+            let suffix = self.isa.forms[usize::from(row.form().0)].suffix;
+            row.mnemonic() == name.index && (name.suffix.is_empty() || suffix == name.suffix)
+        };
+        if self.rows_called(name).filter(is_wanted).any(|row| self.meets(row.when())) {
+            let place = if is_second { "second" } else { "first" };
+            return format!("'{written}' cannot be the {place} instruction of a pair");
+        }
+        let has = |processor: &crate::tables::ProcessorRow| {
+            self.rows_called(name).filter(is_wanted).map(Encoding::when).any(|when| {
+                when.0 >> processor.generation.0 & 1 != 0 && when.1.is_none_or(|it| processor.features.contains(it))
+            })
+        };
+        let runs = self.isa.processors.chunk_by(|a, b| has(a) == has(b)).filter(|run| has(&run[0]));
+        let runs: Vec<String> = runs
+            .map(|run| match run {
+                [first, _, .., last] => format!("{} to {}", first.name, last.name),
+                _ => run.iter().map(|processor| processor.name).collect::<Vec<_>>().join(", "),
+            })
+            .collect();
+        match runs.is_empty() {
+            true => format!("the instruction has no '{}' form", name.suffix),
+            false => format!("{} has no '{written}', which is on {}", self.name(), runs.join(", ")),
+        }
+    }
+}
+
+/// Of two failures, the one that says more: one that read the whole statement, or else the one that got further.
+fn better(old: Option<(Mismatch, bool)>, new: (Mismatch, bool)) -> (Mismatch, bool) {
+    match old {
+        Some(old) if (old.1, old.0.at) > (new.1, new.0.at) => old,
+        _ => new,
+    }
+}

@@ -1,0 +1,214 @@
+//! Instructions to text.
+
+use crate::encode::Word;
+use crate::encoding::Resolved;
+use crate::spelling::{push_decimal, push_hex};
+use crate::tables::{Mark, Notation, Place, Slot};
+use crate::{Accepts, Inst, Operand, Subtarget};
+
+/// What labels and symbols are called.
+pub trait Names {
+    /// Appends a label's name.
+    fn label(&self, label: u32, out: &mut String);
+    /// Appends a symbol's name. The printer adds its relocation and addend.
+    fn symbol(&self, symbol: u32, out: &mut String);
+}
+
+/// Calls them by their numbers.
+impl Names for () {
+    fn label(&self, label: u32, out: &mut String) {
+        out.push_str(".L");
+        push_decimal(out, label.into());
+    }
+
+    fn symbol(&self, symbol: u32, out: &mut String) {
+        out.push_str("symbol");
+        push_decimal(out, symbol.into());
+    }
+}
+
+impl Subtarget {
+    /// Appends an instruction's text, with no tab before it or newline after.
+    ///
+    /// One that cannot be encoded is printed as well as may be, so that a message can show it.
+    pub fn print(&self, inst: &Inst, names: &dyn Names, out: &mut String) {
+        let mut encodings = self.encodings(inst.opcode, inst.form);
+        let resolved = match (encodings.next(), encodings.next()) {
+            (only, None) => only,
+            (first, Some(_)) => self.fit(inst, Word::default()).map_or(first, |(resolved, _)| Some(resolved)),
+        };
+        match resolved.filter(|resolved| resolved.slots().len() == inst.operands.len()) {
+            Some(resolved) => Printer { subtarget: self, resolved, inst, names, out }.print(),
+            None => self.print_plainly(inst, names, out),
+        }
+    }
+
+    /// The same for two instructions that share a word.
+    pub fn print_pair(&self, first: &Inst, second: &Inst, names: &dyn Names, out: &mut String) {
+        let partner = self.isa.forms.get(usize::from(first.form.0)).and_then(|form| form.partner);
+        self.print(first, names, out);
+        out.extend([" ", partner.map_or(";", |(_, separator)| separator), " "]);
+        self.print(second, names, out);
+    }
+
+    /// An instruction's text, with numbers for names.
+    pub fn display(&self, inst: &Inst) -> String {
+        let mut text = String::new();
+        self.print(inst, &(), &mut text);
+        text
+    }
+
+    fn print_plainly(&self, inst: &Inst, names: &dyn Names, out: &mut String) {
+        out.push_str(self.isa.opcodes.get(inst.opcode.index()).map_or("?", |row| self.isa.text(row.name)));
+        for (index, &operand) in inst.operands.iter().enumerate() {
+            out.push_str(if index == 0 { " " } else { ", " });
+            self.print_operand(operand, names, out);
+        }
+    }
+
+    /// Appends an operand as it would be with nothing known of its place.
+    fn print_operand(&self, operand: Operand, names: &dyn Names, out: &mut String) {
+        match operand {
+            Operand::None => out.push('_'),
+            Operand::Reg(reg) => self.isa.print_register(reg, out),
+            Operand::Imm(value) | Operand::Literal(value) => push_hex(out, value),
+            Operand::Label(label) => names.label(label, out),
+            Operand::Symbol(symbol) => {
+                names.symbol(symbol.id, out);
+                let specifier = self.isa.specifier(symbol.relocation);
+                if !specifier.is_empty() {
+                    out.extend(["@", specifier]);
+                }
+                if symbol.addend > 0 {
+                    out.push('+');
+                }
+                if symbol.addend != 0 {
+                    push_decimal(out, symbol.addend.into());
+                }
+            }
+        }
+    }
+}
+
+struct Printer<'a> {
+    subtarget: &'a Subtarget,
+    resolved: Resolved,
+    inst: &'a Inst,
+    names: &'a dyn Names,
+    out: &'a mut String,
+}
+
+impl Printer<'_> {
+    fn print(mut self) {
+        let (subtarget, resolved, inst) = (self.subtarget, self.resolved, self.inst);
+        let isa = subtarget.isa;
+        self.out.push_str(isa.text(isa.mnemonics[resolved.encoding.mnemonic()].0));
+        if resolved.encoding.shows_suffix() {
+            self.out.push_str(isa.forms[usize::from(inst.form.0)].suffix);
+        }
+        for &(before, index) in resolved.syntax().operands {
+            let (slot, operand) = (resolved.slot(index.into()), inst.operands[usize::from(index)]);
+            if !(slot.immediate.optional && operand == Operand::Imm(0)) {
+                self.out.push_str(before);
+                self.marked(slot, operand);
+            }
+        }
+        self.out.push_str(resolved.syntax().tail);
+        for slot in resolved.modifiers().filter(|slot| slot.mark.is_none()) {
+            let value = inst.modifiers.get(slot.modifier) | i64::from(slot.forced);
+            let is_usual = (value as u32 ^ slot.unwritten) & (slot.used | slot.forced) == 0;
+            if is_usual && !slot.always_shown && !slot.required {
+                continue;
+            }
+            if let Some(spelling) = subtarget.spelling(slot.spellings, value, inst.modifiers) {
+                self.out.push(' ');
+                subtarget.spell(spelling, value, slot.used, self.out);
+            }
+        }
+    }
+
+    /// An operand inside the marks of its modifiers.
+    fn marked(&mut self, slot: &Slot, operand: Operand) {
+        let bit = usize::from(slot.info.modifier_bit);
+        if slot.info.modifiers == 0 || self.inst.modifiers.bits() == 0 {
+            return self.operand(slot, operand);
+        }
+        let modifiers = self.inst.modifiers;
+        let on = self.resolved.modifiers().filter(|it| slot.info.takes(it.modifier) && modifiers.bit(it.modifier, bit));
+        let marks = on.filter_map(|it| it.mark);
+        let has = |wanted| marks.clone().find(|(mark, _)| *mark == wanted).map(|(_, key)| key);
+        let bars = has(Mark::Bars).is_some();
+        // A minus sign before a bare constant would be taken as part of it.
+        let minus_as_call = has(Mark::Minus).filter(|_| !bars && operand.reg().is_none());
+        let call = has(Mark::Call).or(minus_as_call);
+        if let Some(key) = call {
+            self.out.extend([key, "("]);
+        } else if has(Mark::Minus).is_some() {
+            self.out.push('-');
+        }
+        self.out.extend(bars.then_some('|'));
+        self.operand(slot, operand);
+        self.out.extend(bars.then_some('|'));
+        self.out.extend(call.map(|_| ')'));
+    }
+
+    fn operand(&mut self, slot: &Slot, operand: Operand) {
+        let accepts = slot.info.accepts;
+        match (operand, slot.place) {
+            (Operand::None, Place::Absent(word)) => self.out.push_str(word),
+            (Operand::Imm(value), Place::Field(field)) if accepts.has(Accepts::IMMEDIATE) => {
+                self.immediate(slot, field, value);
+            }
+            (Operand::Imm(_) | Operand::Literal(_), _)
+                if accepts.has(Accepts::INLINE) || accepts.has(Accepts::LITERAL) =>
+            {
+                self.constant(slot, operand);
+            }
+            _ => self.subtarget.print_operand(operand, self.names, self.out),
+        }
+        if slot.is_half
+            && let Some((by, named_with)) = self.resolved.format().halves
+            && let Some(file) = operand.reg().and_then(|reg| self.subtarget.isa.file_of(reg))
+            && self.subtarget.isa.file(file).per_lane
+        {
+            let high = self.inst.modifiers.bit(by, slot.info.modifier_bit.into());
+            if named_with.is_none_or(|feature| self.subtarget.has(feature)) || high && slot.half_bit.is_some() {
+                self.out.push_str(if high { ".h" } else { ".l" });
+            }
+        }
+    }
+
+    fn immediate(&mut self, slot: &Slot, field: u16, value: i64) {
+        let field = &self.subtarget.isa.fields[usize::from(field)];
+        let value = if field.signed { field.extend(value as u64 & field.mask) } else { value };
+        match self.subtarget.spelling(slot.immediate.spellings, value, self.inst.modifiers) {
+            Some(spelling) => {
+                let as_bits = slot.immediate.wraps && spelling.notation != Notation::Either;
+                let shown = if as_bits { value & field.mask as i64 } else { value };
+                self.subtarget.spell(spelling, shown >> field.scale, field.mask as u32, self.out);
+            }
+            None => push_decimal(self.out, value),
+        }
+    }
+
+    fn constant(&mut self, slot: &Slot, operand: Operand) {
+        let (subtarget, value) = (self.subtarget, operand.imm().unwrap_or(0));
+        let constants = subtarget.constants_of(&slot.info);
+        let forced = matches!(operand, Operand::Literal(_)) && slot.place != Place::Literal;
+        let always_hex = slot.place == Place::Literal
+            && subtarget.isa.spellings[usize::from(slot.immediate.spellings)][0].notation == Notation::Hex;
+        match subtarget.inline(constants, value).filter(|_| !forced && !always_hex) {
+            Some((_, Ok(integer))) => push_decimal(self.out, integer),
+            Some((_, Err(float))) => self.out.push_str(float),
+            None => {
+                let word = constants.forced_word(value).map_or(value, i64::from);
+                let ambiguous = slot.place != Place::Literal
+                    && (subtarget.inline(constants, word).is_some()
+                        || constants.width < 32 && word >> constants.width != 0);
+                self.out.push_str(if ambiguous { "lit(" } else { "" });
+                push_hex(self.out, word);
+                self.out.extend(ambiguous.then_some(')'));
+            }
+        }
+    }
+}
