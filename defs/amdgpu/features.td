@@ -30,6 +30,7 @@ def FeatureFastFmaf : SubtargetFeature<"fast-fmaf", "A fused f32 multiply-add is
 def FeatureTwoConstantBus : SubtargetFeature<"two-constant-bus", "A vector instruction may read two scalars">;
 def FeatureVop3Literal : SubtargetFeature<"vop3-literal", "A VOP3 instruction may have a literal">;
 def FeatureInv2piInlineImm : SubtargetFeature<"inv-2pi-inline-imm", "1/(2 pi) is an inline constant">;
+def FeatureDualMoveAnyBank : SubtargetFeature<"dual-move-any-bank", "Two moves in a VOPD may read the same bank">;
 def FeatureRealTrue16 : SubtargetFeature<"real-true16", "Assembly names the halves of VGPRs">;
 
 // Groups of instructions.

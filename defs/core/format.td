@@ -147,7 +147,8 @@ class FormFormats<Form of, list<Format> choices, bit suffixed = false, int offse
   int opcodeOffset = offset;
 }
 
-// The forms that a kind of instruction has, shortest first.
+// The forms that a kind of instruction has, shortest first. On a generation where it has no format, it has no
+// instructions, whatever their entries say.
 class Family<list<FormFormats> ways> {
   list<FormFormats> forms = ways;
 }

@@ -81,6 +81,8 @@ class Instruction<dag written, dag read> {
   // Its first two inputs may change places. This follows from a meaning whose every step says so.
   bit isCommutative = false;
   bit usesCustomInserter = false;
+  // Its meaning may serve as a selection pattern.
+  bit selectable = true;
   list<InstructionFlag> flags = [];
 }
 

@@ -1,6 +1,7 @@
 //! The procedural macros of opsmith.
 
 mod from_record;
+mod include_target;
 mod mir;
 
 use proc_macro::TokenStream;
@@ -40,4 +41,17 @@ pub fn derive_from_record(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn mir(input: TokenStream) -> TokenStream {
     mir::expand(syn::parse_macro_input!(input)).into()
+}
+
+/// Includes one part of the code that was generated for a target, as in `include_target!(isa)`.
+///
+/// The parts are in the folder `OPSMITH_GENERATED`, which `opsmith_generator::build` sets for the crate that calls it.
+/// The build script of a crate that depends on that one passes it on:
+///
+/// ```text
+/// println!("cargo::rustc-env=OPSMITH_GENERATED={}", std::env::var("DEP_OPSMITH_AMDGPU_GENERATED")?);
+/// ```
+#[proc_macro]
+pub fn include_target(input: TokenStream) -> TokenStream {
+    include_target::expand(&syn::parse_macro_input!(input)).unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -84,8 +84,8 @@ class DppWord<int at, int escape, bit fetchInactive> {
 // The first source's code is 0xe9, or 0xea to read inactive lanes.
 class Dpp8Word<int at, int escape, bit fetchInactive> {
   list<FormatItem> items = [
-    Fixed<!add(escape, 8), escape, !add(0xe9, fetchInactive)>, Required<DPP8_LANES, !add(at, 31), !add(at, 8)>] #
-    !if(fetchInactive, [Understood<FI, 1>], []);
+    Fixed<!add(escape, 8), escape, !add(0xe9, fetchInactive)>, Required<DPP8_LANES, !add(at, 31), !add(at, 8)>,
+    Understood<FI, fetchInactive>];
 }
 
 defvar DppSources = [

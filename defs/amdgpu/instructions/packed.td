@@ -46,6 +46,7 @@ class Mixed<Type type, dag value, list<Entry> entries, dag kept = (ins)> : VALU<
     !con((ins MixedSrc:$src0, MixedSrc:$src1, MixedSrc:$src2), kept), Vop3pMixed, entries, [(set $vdst, value)]> {
   let flags = [IsVALU, HasMixedSources];
   let options = PackedSelects # Clamps;
+  let selectable = false;
 }
 class MixedLow<Operation mad, list<Entry> entries> : Mixed<f16, (fptrunc (mad $src0, $src1, $src2)), entries>;
 class MixedHigh<Operation mad, list<Entry> entries>

@@ -64,12 +64,13 @@ struct Emitter<'a, 'b> {
 
 impl<'a> Emitter<'a, '_> {
     fn behaviour(&mut self, instruction: &Instruction<'a>) -> Result<String, Error> {
-        let (variant, value) = match (Meaning::of(self.operations, instruction)?, Hook::of(self.operations, instruction)?) {
-            (None, None) => return Ok("Behaviour::Unknown".into()),
-            (Some(meaning), None) => ("Meaning", self.meaning(instruction, &meaning)?),
-            (None, Some(hook)) => ("Hook", self.hook(instruction, &hook)?),
-            (Some(_), Some(_)) => return Err(instruction.record.error("give a meaning or a hook, but not both")),
-        };
+        let (variant, value) =
+            match (Meaning::of(self.operations, instruction)?, Hook::of(self.operations, instruction)?) {
+                (None, None) => return Ok("Behaviour::Unknown".into()),
+                (Some(meaning), None) => ("Meaning", self.meaning(instruction, &meaning)?),
+                (None, Some(hook)) => ("Hook", self.hook(instruction, &hook)?),
+                (Some(_), Some(_)) => return Err(instruction.record.error("give a meaning or a hook, but not both")),
+            };
         let name = instruction.name.to_uppercase();
         let name = self.entries.add(instruction.record, "static", name, format!(": {variant} = {value};"));
         Ok(format!("Behaviour::{variant}(&{name})"))
@@ -106,7 +107,13 @@ impl<'a> Emitter<'a, '_> {
         Ok(ports.collect::<Result<Vec<_>, Error>>()?.join(", "))
     }
 
-    fn core(&mut self, origin: Record<'a>, name: String, meaning: &Meaning<'a>, results: &[NodeId]) -> Result<String, Error> {
+    fn core(
+        &mut self,
+        origin: Record<'a>,
+        name: String,
+        meaning: &Meaning<'a>,
+        results: &[NodeId],
+    ) -> Result<String, Error> {
         let mut code = Statements::new(self.operations, origin);
         let mut known = vec![None; meaning.expr.nodes.len()];
         let (mut inputs, mut outputs) = (0, 0);
@@ -167,7 +174,8 @@ impl<'a> Emitter<'a, '_> {
         let operands = operands.collect::<Result<Vec<_>, _>>()?;
         let result = code.apply(id, ty, &operands)?;
         code.lines.push(result.text);
-        let rest = format!("(operands: &[u64], mode: Mode) -> u64 {{\n        {}\n    }}", code.lines.join("\n        "));
+        let rest =
+            format!("(operands: &[u64], mode: Mode) -> u64 {{\n        {}\n    }}", code.lines.join("\n        "));
         let name = self.cores.add(operation.record, "    pub fn", format!("{}_on_{ty}", operation.name), rest);
         Ok(format!("Operation {{ arity: {arity}, apply: cores::{name} }}"))
     }

@@ -75,7 +75,8 @@ fn read_step<'a>(
 ) -> Result<Option<(Place<'a>, NodeId)>, Error> {
     let malformed = || instruction.record.error(format!("{step} is not (set $name, value) or (set REGISTER, value)"));
     let arguments: Vec<(Option<&str>, Value)> = step.args().collect();
-    let ("set", &[(name, target), (value_name, value)]) = (step.operator().to::<Record>()?.name(), &arguments[..]) else {
+    let ("set", &[(name, target), (value_name, value)]) = (step.operator().to::<Record>()?.name(), &arguments[..])
+    else {
         return Err(malformed());
     };
     let value = builder.value(value_name, value)?;

@@ -1,0 +1,266 @@
+//! The tables of instructions, their encodings and their layouts.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use opsmith_tablegen::{Error, Record, Value};
+use rustc_hash::FxHashMap;
+
+use super::machine::{mark, reg, value_type};
+use super::pool::{Tables, feature, joined, optional, try_joined};
+use super::spellings;
+use crate::model::Target;
+use crate::model::encoding::Encodings;
+use crate::model::format::Field;
+use crate::model::instruction::Instruction;
+use crate::model::layout::{Layout, ModifierSlot};
+use crate::model::slot::{OperandInfo, Place, Slot};
+
+/// `enabled` has a bit for each generation whose encodings are built in.
+pub(super) fn fill<'a>(
+    target: &Target<'a>,
+    encodings: &mut Encodings<'a, '_>,
+    enabled: u32,
+    tables: &mut Tables,
+) -> Result<(), Error> {
+    let default_forms = default_forms(target, encodings)?;
+    encodings.rows.retain(|row| row.when.generations & enabled != 0);
+    let mut writer = Writer {
+        target,
+        tables,
+        signatures: FxHashMap::default(),
+        slots: FxHashMap::default(),
+        modifier_slots: FxHashMap::default(),
+        spellings: FxHashMap::default(),
+    };
+    let mnemonics = writer.mnemonics()?;
+    let mut layouts = vec![None; encodings.layouts.len()];
+    let mut first = 0;
+    for (instruction, default_form) in target.instructions.iter().zip(default_forms) {
+        let rows = encodings.rows[first..].iter().take_while(|row| row.opcode == usize::from(instruction.opcode));
+        let start = first;
+        for row in rows {
+            let layout = match layouts[row.layout] {
+                Some(index) => index,
+                None => *layouts[row.layout].insert(writer.layout(&encodings.layouts[row.layout])?),
+            };
+            let needs = row.when.feature.map_or(0, |feature| feature + 1);
+            let form = row.form | usize::from(row.shows_suffix) << 7;
+            let (number, generations, mnemonic, opcode) =
+                (row.number, row.when.generations, mnemonics[row.mnemonic], row.opcode);
+            writer.tables.push(
+                "encodings",
+                format_args!(
+                    "0x{number:x}_{generations:08x}_{needs:02x}_{form:02x}_{mnemonic:04x}_{layout:04x}_{opcode:04x}"
+                ),
+            );
+            first += 1;
+        }
+        let row = format!(
+            "OpcodeRow {{ name: {}, flags: {:#x}, signature: {}, default_form: Form({default_form}), encodings: Span({start}, {}) }}",
+            writer.tables.text(instruction.name),
+            instruction.flags,
+            writer.signature(instruction)?,
+            first - start,
+        );
+        writer.tables.push("opcodes", row);
+        writer.tables.note("opcodes", format_args!("{} {}", instruction.name, instruction.record.location()));
+    }
+    writer.formats(encodings, enabled)
+}
+
+/// Each instruction's most general form.
+fn default_forms(target: &Target<'_>, encodings: &Encodings<'_, '_>) -> Result<Vec<usize>, Error> {
+    let generality = target.forms.iter().map(|(_, form)| form.get("generality")).collect::<Result<Vec<i64>, _>>()?;
+    let mut best = vec![0; target.instructions.len()];
+    for rows in encodings.rows.chunk_by(|one, other| one.opcode == other.opcode) {
+        best[rows[0].opcode] =
+            rows.iter().map(|row| row.form).min_by_key(|&form| Reverse(generality[form])).unwrap_or(0);
+    }
+    Ok(best)
+}
+
+/// The maps only save writing a row again in order to find it.
+struct Writer<'a, 'w> {
+    target: &'w Target<'a>,
+    tables: &'w mut Tables,
+    signatures: FxHashMap<([Value<'a>; 2], &'w [Record<'a>], &'w [Record<'a>]), usize>,
+    slots: FxHashMap<&'w Slot<'a>, usize>,
+    modifier_slots: FxHashMap<&'w ModifierSlot<'a>, usize>,
+    spellings: FxHashMap<Value<'a>, usize>,
+}
+
+impl<'a, 'w> Writer<'a, 'w> {
+    /// Writes the mnemonics in order, and gives each one's index.
+    fn mnemonics(&mut self) -> Result<FxHashMap<&'w str, usize>, Error> {
+        let mut opcodes: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for instruction in &self.target.instructions {
+            let mut names: Vec<&str> = instruction.entries.iter().map(|entry| entry.mnemonic.as_str()).collect();
+            names.extend(instruction.record.get::<Vec<&str>>("aliases")?);
+            names.sort_unstable();
+            names.dedup();
+            names.into_iter().for_each(|name| opcodes.entry(name).or_default().push(instruction.opcode.into()));
+        }
+        let indices = opcodes.keys().copied().zip(0..).collect();
+        for (name, opcodes) in opcodes {
+            let row = format!("Mnemonic({}, {})", self.tables.text(name), self.tables.list(opcodes));
+            self.tables.push("mnemonics", row);
+        }
+        Ok(indices)
+    }
+
+    fn signature(&mut self, instruction: &'w Instruction<'a>) -> Result<usize, Error> {
+        let (target, record) = (self.target, instruction.record);
+        let key = ([record.get("results")?, record.get("inputs")?], &instruction.uses[..], &instruction.defs[..]);
+        if let Some(&index) = self.signatures.get(&key) {
+            return Ok(index);
+        }
+        let operands = instruction.operands.iter().map(|operand| Ok(self.info(&OperandInfo::read(target, operand)?)));
+        let registers = |list: &[Record]| try_joined(list.iter().map(|&it| target.register(it).map(reg)));
+        let (operands, uses, defs) = (try_joined(operands)?, registers(key.1)?, registers(key.2)?);
+        let row = format!("Signature {{ operands: &[{operands}], uses: &[{uses}], defs: &[{defs}] }}");
+        Ok(*self.signatures.entry(key).or_insert(self.tables.intern("signatures", row)))
+    }
+
+    fn info(&self, info: &OperandInfo<'a>) -> String {
+        let OperandInfo { name, is_def, size, accepts, early_clobber, masked_by_exec, modifier_bit, modifiers, .. } =
+            info;
+        format!(
+            "OperandInfo {{ name: {name:?}, is_def: {is_def}, ty: {}, size: {size}, files: FileSet({:#x}), \
+             accepts: Accepts({accepts}), fixed: {}, tied_to: {:?}, early_clobber: {early_clobber}, \
+             masked_by_exec: {masked_by_exec}, modifier_bit: {modifier_bit}, modifiers: {modifiers}, constants: {} }}",
+            value_type(info.ty),
+            info.files.iter().fold(0, |set, file| set | 1 << file),
+            optional(info.fixed.map(reg)),
+            info.tied_to,
+            self.target.constants.iter().position(|&it| Some(it) == info.constants).unwrap_or(u8::MAX.into()),
+        )
+    }
+
+    fn layout(&mut self, layout: &'w Layout<'a>) -> Result<usize, Error> {
+        let slots = layout.slots.iter().map(|slot| self.slot(slot)).collect::<Result<Vec<_>, _>>()?;
+        let modifiers = layout.modifiers.iter().map(|slot| self.modifier_slot(slot)).collect::<Result<Vec<_>, _>>()?;
+        let [slots, modifiers] = [slots, modifiers].map(|list| list.len() << 24 | self.tables.list_start(list));
+        let Layout { format, mask, bits, allowed, syntax: (operands, tail), .. } = layout;
+        let pattern = self.tables.intern("patterns", format!("Pattern({mask:#x}, {bits:#x}, {allowed:#x})"));
+        let syntax = self.tables.intern("syntaxes", format!("Syntax {{ operands: &{operands:?}, tail: {tail:?} }}"));
+        let row = format!("0x{modifiers:08x}_{slots:08x}_0000_{syntax:04x}_{pattern:04x}_{format:04x}");
+        Ok(self.tables.intern("layouts", row))
+    }
+
+    fn field(&mut self, field: &Field) -> usize {
+        // The model's pieces have the same fields as the tables'.
+        let (pieces, mask, signed, scale) = (&field.pieces, field.mask(), field.signed, field.scale);
+        self.tables.intern(
+            "fields",
+            format!("Field {{ pieces: &{pieces:?}, mask: {mask:#x}, signed: {signed}, scale: {scale} }}"),
+        )
+    }
+
+    fn spellings(&mut self, list: Value<'a>) -> Result<usize, Error> {
+        if let Some(&index) = self.spellings.get(&list) {
+            return Ok(index);
+        }
+        let index = self.tables.intern("spellings", spellings::list(self.target, list)?);
+        Ok(*self.spellings.entry(list).or_insert(index))
+    }
+
+    fn immediate(&mut self, class: Record<'a>) -> Result<usize, Error> {
+        if class.get::<Vec<Record>>("spellings")?.is_empty() || class.get::<i8>("step")? == 0 {
+            return Err(class.error("an operand class needs a spelling, and a step other than 0"));
+        }
+        let row = format!(
+            "Immediate {{ spellings: {}, wraps: {}, optional: {}, origin: {}, step: {} }}",
+            self.spellings(class.get("spellings")?)?,
+            class.get::<bool>("wraps")?,
+            class.get::<bool>("optional")?,
+            class.get::<i8>("origin")?,
+            class.get::<i8>("step")?,
+        );
+        Ok(self.tables.intern("immediates", row))
+    }
+
+    fn slot(&mut self, slot: &'w Slot<'a>) -> Result<usize, Error> {
+        if let Some(&index) = self.slots.get(slot) {
+            return Ok(index);
+        }
+        let place = match &slot.place {
+            Place::Field(field) => format!("Field({})", self.field(field)),
+            Place::Implied { .. } => "Implied".into(),
+            other => format!("{other:?}"),
+        };
+        let growth = match slot.growth {
+            Some((by, list)) => format!("Some(({}, &[{}]))", self.modifier(by), joined(list.to::<Vec<i8>>()?)),
+            None => "None".into(),
+        };
+        let Slot { wide_wave_size, implied, is_half, half_bit, .. } = slot;
+        let row = format!(
+            "Slot {{ info: {}, wide_wave_size: {wide_wave_size}, place: Place::{place}, implied: {implied}, \
+             is_half: {is_half}, half_bit: {half_bit:?}, growth: {growth}, immediate: &IMMEDIATES[{}] }}",
+            self.info(&slot.info),
+            self.immediate(slot.class)?,
+        );
+        Ok(*self.slots.entry(slot).or_insert(self.tables.intern("slots", row)))
+    }
+
+    fn modifier(&self, id: usize) -> String {
+        format!("modifier::{}", self.target.modifiers[id].record)
+    }
+
+    fn modifier_slot(&mut self, slot: &'w ModifierSlot<'a>) -> Result<usize, Error> {
+        if let Some(&index) = self.modifier_slots.get(slot) {
+            return Ok(index);
+        }
+        let ModifierSlot { used, unwritten, forced_mask, forced, always_shown, required, .. } = slot;
+        let row = format!(
+            "ModifierSlot {{ modifier: {}, field: {}, used: {used:#x}, mark: {}, spellings: {}, unwritten: {unwritten}, \
+             forced_mask: {forced_mask}, forced: {forced}, always_shown: {always_shown}, required: {required} }}",
+            self.modifier(slot.modifier),
+            self.field(&slot.field),
+            if slot.is_marked { mark(&self.target.modifiers[slot.modifier]) } else { "None".into() },
+            self.spellings(slot.spellings)?,
+        );
+        Ok(*self.modifier_slots.entry(slot).or_insert(self.tables.intern("modifier_slots", row)))
+    }
+
+    /// Writes what the decoder searches: each generation's formats, and each format's encodings by number.
+    fn formats(&mut self, encodings: &Encodings<'a, '_>, enabled: u32) -> Result<(), Error> {
+        let mut users = vec![Vec::new(); encodings.formats.len()];
+        let mut generations = vec![0; encodings.formats.len()];
+        for (index, row) in encodings.rows.iter().enumerate() {
+            users[encodings.format_of(row)].push(index);
+            generations[encodings.format_of(row)] |= row.when.generations;
+        }
+        for (format, mut users) in encodings.formats.iter().zip(users) {
+            users.sort_by_key(|&index| encodings.rows[index].number);
+            let halves =
+                format.halves.map(|(by, with)| format!("({}, {})", self.modifier(by), optional(with.map(feature))));
+            let row = format!(
+                "Format {{ size: {}, mask: {:#x}, bits: {:#x}, opcode: {}, halves: {}, encodings: {} }}",
+                format.size,
+                format.fixed_mask,
+                format.fixed_bits,
+                self.field(&format.opcode),
+                optional(halves),
+                self.tables.list(users),
+            );
+            self.tables.push("formats", row);
+            self.tables.note("formats", format_args!("{} {}", format.name, format.record.location()));
+        }
+        let subtargets = &self.target.subtargets;
+        for (number, record) in subtargets.generations.iter() {
+            let mut formats: Vec<usize> =
+                (0..generations.len()).filter(|&it| generations[it] >> number & 1 != 0).collect();
+            formats.sort_by_key(|&index| Reverse(encodings.formats[index].fixed_mask.count_ones()));
+            let row = format!(
+                "GenerationRow {{ name: {:?}, lineage: {:#x}, enabled: {}, formats: {} }}",
+                record.get::<&str>("name")?,
+                subtargets.lineages[number],
+                enabled >> number & 1 != 0,
+                self.tables.list(formats),
+            );
+            self.tables.push("generations", row);
+        }
+        Ok(())
+    }
+}

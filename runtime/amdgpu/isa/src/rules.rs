@@ -1,0 +1,123 @@
+//! The rules that span an instruction's operands.
+
+use opsmith_mc::{Accepts, Error, Inst, Operand, Reg, Subtarget};
+
+use crate::{ISA, feature, file, flag, form, op, reg};
+
+pub fn check(subtarget: &Subtarget, inst: &Inst, partner: Option<&Inst>) -> Result<(), Error> {
+    if !ISA.is(inst.opcode, flag::VALU) {
+        return Ok(());
+    }
+    let mut bus = ConstantBus::new(subtarget, inst);
+    for half in [inst].into_iter().chain(partner) {
+        bus.carry(subtarget, half)?;
+        check_lds_direct(half)?;
+    }
+    check_early_results(inst)?;
+    partner.map_or(Ok(()), |second| check_pair(subtarget, inst, second))
+}
+
+/// What an instruction reads from the scalar unit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scalar {
+    Register(Reg),
+    /// The literal word, widened to so many units.
+    Literal(u8),
+}
+
+/// The path from the scalar unit to the vector ALU, which carries one or two values for each instruction.
+struct ConstantBus {
+    values: [Option<Scalar>; 2],
+    width: usize,
+}
+
+impl ConstantBus {
+    fn new(subtarget: &Subtarget, inst: &Inst) -> Self {
+        let is_wide = subtarget.has(feature::TWO_CONSTANT_BUS) && !ISA.is(inst.opcode, flag::ONE_SCALAR_SOURCE);
+        Self { values: [None; 2], width: 1 + usize::from(is_wide) }
+    }
+
+    fn carry(&mut self, subtarget: &Subtarget, inst: &Inst) -> Result<(), Error> {
+        for &implicit in ISA.implicit_uses(inst.opcode).iter().filter(|&&implicit| implicit != reg::EXEC) {
+            let size = if implicit == reg::VCC { subtarget.lane_mask_size() } else { implicit.size };
+            self.add(Scalar::Register(implicit.part(0, size)), None)?;
+        }
+        let operands = ISA.operands(inst.opcode).iter().zip(inst.operands.iter()).enumerate();
+        for (index, (info, &operand)) in operands.filter(|(_, (info, _))| !info.is_def) {
+            let value = match operand {
+                Operand::Reg(reg::NULL | reg::LDS_DIRECT) | Operand::None | Operand::Label(_) => continue,
+                Operand::Reg(reg::M0) if index == 2 && ISA.is(inst.opcode, flag::FREE_LANE_SELECT) => continue,
+                Operand::Reg(reg) if ISA.file(file::VGPR).contains(reg) || ISA.file(file::AGPR).contains(reg) => {
+                    continue;
+                }
+                Operand::Reg(reg) => Scalar::Register(reg),
+                Operand::Imm(_) if info.accepts.has(Accepts::IMMEDIATE) => continue,
+                Operand::Imm(bits) if info.accepts.has(Accepts::INLINE) && subtarget.is_inline_for(info, bits) => {
+                    continue;
+                }
+                Operand::Imm(_) | Operand::Literal(_) | Operand::Symbol(_) => Scalar::Literal(info.size),
+            };
+            self.add(value, Some(index))?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, value: Scalar, operand: Option<usize>) -> Result<(), Error> {
+        match self.values[..self.width].iter_mut().find(|held| held.is_none_or(|held| held == value)) {
+            Some(place) => *place = Some(value),
+            None if self.width == 1 => {
+                return Err(Error::rule(operand, "the constant bus carries only one scalar register or literal"));
+            }
+            None => return Err(Error::rule(operand, "the constant bus carries only two scalar registers or literals")),
+        }
+        Ok(())
+    }
+}
+
+fn check_lds_direct(inst: &Inst) -> Result<(), Error> {
+    let Some(index) = inst.operands.iter().rposition(|&operand| operand == reg::LDS_DIRECT.into()) else {
+        return Ok(());
+    };
+    if inst.form == form::SDWA || ISA.is(inst.opcode, flag::REVERSED_SOURCES) {
+        return Err(Error::rule(Some(index), "this instruction cannot read lds_direct"));
+    }
+    match index == ISA.def_count(inst.opcode) {
+        true => Ok(()),
+        false => Err(Error::rule(Some(index), "only the first source can be lds_direct")),
+    }
+}
+
+fn check_early_results(inst: &Inst) -> Result<(), Error> {
+    let infos = ISA.operands(inst.opcode);
+    let (true, Some(result)) =
+        (infos.first().is_some_and(|it| it.early_clobber), inst.operands.first().and_then(|it| it.reg()))
+    else {
+        return Ok(());
+    };
+    let overlaps = |index: &usize| inst.operands[*index].reg().is_some_and(|source| source.overlaps(result));
+    match (1..infos.len()).filter(|&index| !infos[index].is_def && infos[index].tied_to.is_none()).find(overlaps) {
+        Some(index) => Err(Error::rule(Some(index), "this source must not overlap the result")),
+        None => Ok(()),
+    }
+}
+
+/// The two halves of a VOPD read their sources at once, so those in the same place must be in different banks.
+fn check_pair(subtarget: &Subtarget, first: &Inst, second: &Inst) -> Result<(), Error> {
+    if subtarget.lane_mask_size() != 1 {
+        return Err(Error::rule(None, "two instructions can share a word only in wave32"));
+    }
+    if subtarget.has(feature::DUAL_MOVE_ANY_BANK) && [first.opcode, second.opcode] == [op::V_MOV_B32; 2] {
+        return Ok(());
+    }
+    let vgpr =
+        |inst: &Inst, index: usize| inst.operands.get(index)?.reg().filter(|&it| ISA.file(file::VGPR).contains(it));
+    for (index, banks) in [(1, 4), (2, 4), (3, 2)] {
+        if vgpr(first, index).zip(vgpr(second, index)).is_some_and(|(x, y)| x.unit % banks == y.unit % banks) {
+            return Err(Error::rule(
+                Some(index),
+                "this source must be in another VGPR bank than the first instruction's",
+            ));
+        }
+    }
+    Ok(())
+}
