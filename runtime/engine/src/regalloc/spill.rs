@@ -12,6 +12,8 @@ use crate::mir::{Bank, Block, BlockId, Class, Function, Graph, Inst, Liveness, O
 /// How much further away a use is for being outside a loop.
 const LOOP_EXIT: u64 = 1 << 32;
 const NEVER: u64 = u64::MAX;
+/// How many instructions ahead a value may be reloaded from memory.
+const RELOAD_WINDOW: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 struct Loop {
@@ -295,9 +297,14 @@ impl Spiller<'_> {
         self.enter(block, id);
         let mut position = self.liveness[id].start + 1;
         let mut insts = Vec::with_capacity(block.body.len());
-        for inst in block.body.drain(..) {
-            self.visit_inst(inst, &mut position, &mut insts)?;
+        let mut body = block.body.drain(..);
+        while let Some(next) = body.as_slice().first() {
+            if self.graph == Graph::Lane && next.uses().any(|source| self.is_in_memory(source.reg)) {
+                self.reload_together(body.as_slice(), position, &mut insts);
+            }
+            body.next().map_or(Ok(()), |inst| self.visit_inst(inst, &mut position, &mut insts))?;
         }
+        drop(body);
         if let Some(cond) = block.lane_condition().filter(|cond| self.is_ours(cond.reg)) {
             self.reload(&[cond], position, &mut insts)?;
             self.retire(&[cond], position - 1);
@@ -313,6 +320,29 @@ impl Spiller<'_> {
         self.exits.push(exit);
         self.pressure = 0;
         Ok(())
+    }
+
+    fn is_in_memory(&self, reg: VReg) -> bool {
+        self.is_ours(reg) && self.values[reg.index()].resident.is_none() && self.values[reg.index()].constant.is_none()
+    }
+
+    /// Reloads what the next instructions read, so that the latencies overlap, as long as that evicts nothing that is
+    /// needed sooner.
+    fn reload_together(&mut self, ahead: &[Inst], position: u32, insts: &mut Vec<Inst>) {
+        let mut room = self.capacity / 16;
+        for (inst, needed) in ahead.iter().take(RELOAD_WINDOW).zip((position..).step_by(2)) {
+            for source in inst.uses().filter(|_| !inst.is_move()) {
+                let life = &self.liveness[source.reg];
+                if life.start < position && self.is_in_memory(source.reg) {
+                    if life.weight() > room || self.make_room(life.weight(), needed).is_err() {
+                        return;
+                    }
+                    room -= life.weight();
+                    self.admit(source.reg, needed.into());
+                    insts.push(Inst { opcode: Opcode::RELOAD, ..Inst::copy(source.reg, self.slot(source.reg)) });
+                }
+            }
+        }
     }
 
     fn reload(&mut self, sources: &[Virtual], position: u32, insts: &mut Vec<Inst>) -> Result<(), Error> {
