@@ -1,0 +1,344 @@
+//! The directives for sections, symbols and data.
+
+use opsmith_object::elf;
+
+use crate::symbols::Definition;
+use crate::{Assembler, Cursor, Expr, Problem};
+
+/// `.p2align` takes no more.
+const LARGEST_ALIGNMENT_LOG2: i64 = 31;
+
+/// Where `.previous` and `.popsection` go back to.
+#[derive(Default)]
+pub(crate) struct SectionHistory {
+    previous: Option<usize>,
+    stack: Vec<(usize, Option<usize>)>,
+}
+
+impl Assembler {
+    /// Carries out a directive, or returns `None` if it is not one of these.
+    pub(crate) fn directive(
+        &mut self,
+        name: &str,
+        cursor: &mut Cursor,
+        history: &mut SectionHistory,
+    ) -> Option<Result<(), Problem>> {
+        Some(match name {
+            ".text" | ".data" | ".bss" | ".rodata" => {
+                self.enter(name, history);
+                Ok(())
+            }
+            ".section" => self.section_directive(cursor, history),
+            ".pushsection" => {
+                history.stack.push((self.section, history.previous));
+                self.section_directive(cursor, history)
+            }
+            ".popsection" => {
+                let popped = history.stack.pop().ok_or_else(|| cursor.problem("there is no .pushsection to undo"));
+                popped.map(|saved| (self.section, history.previous) = saved)
+            }
+            ".previous" => {
+                let previous = history.previous.replace(self.section);
+                previous
+                    .map(|section| self.section = section)
+                    .ok_or_else(|| cursor.problem("there is no previous section"))
+            }
+
+            ".globl" | ".global" => self.each_symbol(cursor, |symbol| symbol.binding = elf::STB_GLOBAL),
+            ".weak" => self.each_symbol(cursor, |symbol| symbol.binding = elf::STB_WEAK),
+            ".local" => self.each_symbol(cursor, |symbol| symbol.binding = elf::STB_LOCAL),
+            ".extern" => self.each_symbol(cursor, |_| ()),
+            ".hidden" => self.each_symbol(cursor, |symbol| symbol.visibility = elf::STV_HIDDEN),
+            ".protected" => self.each_symbol(cursor, |symbol| symbol.visibility = elf::STV_PROTECTED),
+            ".internal" => self.each_symbol(cursor, |symbol| symbol.visibility = elf::STV_INTERNAL),
+            ".type" => self.symbol_type(cursor),
+            ".size" => self.symbol_size(cursor),
+            ".set" | ".equ" | ".equiv" => self.set(cursor, name == ".equiv"),
+            ".comm" | ".lcomm" => self.common(cursor, name == ".comm"),
+
+            ".byte" => self.integers(cursor, 1),
+            ".short" | ".hword" | ".2byte" => self.integers(cursor, 2),
+            ".long" | ".int" | ".4byte" => self.integers(cursor, 4),
+            ".quad" | ".8byte" => self.integers(cursor, 8),
+            ".float" | ".single" => self.reals(cursor, |text| text.parse().ok().map(f32::to_le_bytes)),
+            ".double" => self.reals(cursor, |text| text.parse().ok().map(f64::to_le_bytes)),
+            ".ascii" => self.strings(cursor, &[]),
+            ".asciz" | ".string" => self.strings(cursor, &[0]),
+            ".zero" | ".skip" | ".space" => self.space(cursor),
+            ".fill" => self.fill(cursor),
+            ".org" => self.origin(cursor),
+            ".p2align" => self.align(cursor, true, 1),
+            ".p2alignw" => self.align(cursor, true, 2),
+            ".p2alignl" => self.align(cursor, true, 4),
+            ".align" | ".balign" => self.align(cursor, false, 1),
+            ".balignw" => self.align(cursor, false, 2),
+            ".balignl" => self.align(cursor, false, 4),
+
+            // Debug information is not written, and these change neither code nor data.
+            _ if [".file", ".loc", ".ident", ".addrsig", ".addrsig_sym"].contains(&name)
+                || name.starts_with(".cfi_") =>
+            {
+                cursor.take_rest();
+                Ok(())
+            }
+            ".uleb128" | ".sleb128" => self.variable_integers(cursor, name == ".sleb128"),
+            _ => return None,
+        })
+    }
+
+    /// Returns whether the section is new.
+    fn enter(&mut self, name: &str, history: &mut SectionHistory) -> bool {
+        let count = self.object.sections.len();
+        history.previous = Some(std::mem::replace(&mut self.section, self.object.section_named(name)));
+        self.section == count
+    }
+
+    /// `.section name, "flags", @type, entry size`, or `.section name, #alloc, #write`.
+    fn section_directive(&mut self, cursor: &mut Cursor, history: &mut SectionHistory) -> Result<(), Problem> {
+        let name = if cursor.peek() == Some(b'"') {
+            cursor.text()?
+        } else {
+            cursor.rest().split([',', ' ', '\t']).next().unwrap_or("").into()
+        };
+        if name.is_empty() || name.contains('\0') {
+            return Err(cursor.problem("expected a section's name"));
+        }
+        cursor.eat(&name);
+        let is_new = self.enter(&name, history);
+        let (mut flags, mut kind, mut entry_size) = (0, None, 0);
+        while cursor.eat(",") {
+            let start = *cursor;
+            if cursor.peek() == Some(b'"') {
+                for letter in cursor.string()? {
+                    flags |= section_flag(letter)
+                        .ok_or_else(|| start.problem(format!("unknown section flag `{}`", char::from(letter))))?;
+                }
+            } else if cursor.eat("#") {
+                let letter = [("alloc", b'a'), ("write", b'w'), ("execinstr", b'x')]
+                    .into_iter()
+                    .find(|(word, _)| cursor.eat(word));
+                flags |= letter
+                    .and_then(|(_, letter)| section_flag(letter))
+                    .ok_or_else(|| start.problem("unknown section flag"))?;
+            } else if cursor.eat("@") || cursor.eat("%") {
+                kind = Some(match cursor.word() {
+                    "progbits" => elf::SHT_PROGBITS,
+                    "nobits" => elf::SHT_NOBITS,
+                    "note" => elf::SHT_NOTE,
+                    "init_array" => elf::SHT_INIT_ARRAY,
+                    "fini_array" => elf::SHT_FINI_ARRAY,
+                    _ => return Err(start.problem("unknown section type")),
+                });
+            } else if flags & elf::SHF_MERGE != 0 && entry_size == 0 {
+                entry_size = self.constant(cursor)? as u64;
+            } else {
+                // A group's name and its linkage.
+                cursor.name()?;
+            }
+        }
+        if is_new {
+            let section = self.current();
+            (section.flags, section.kind, section.entry_size) =
+                (section.flags | flags, kind.unwrap_or(section.kind), entry_size);
+        }
+        Ok(())
+    }
+
+    fn each<T>(
+        &mut self,
+        cursor: &mut Cursor,
+        mut item: impl FnMut(&mut Self, &mut Cursor) -> Result<Result<T, String>, Problem>,
+    ) -> Result<(), Problem> {
+        while !cursor.is_at_end() {
+            let start = *cursor;
+            item(self, cursor)?.map_err(|message| start.problem(message))?;
+            if !cursor.eat(",") {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn each_symbol(&mut self, cursor: &mut Cursor, change: fn(&mut opsmith_object::Symbol)) -> Result<(), Problem> {
+        self.each(cursor, |this, cursor| {
+            let symbol = this.symbol(&cursor.name()?);
+            change(this.attributes(symbol));
+            Ok(Ok(()))
+        })
+    }
+
+    fn symbol_type(&mut self, cursor: &mut Cursor) -> Result<(), Problem> {
+        let symbol = self.symbol(&cursor.name()?);
+        cursor.eat(",");
+        let _ = cursor.eat("@") || cursor.eat("%");
+        let start = *cursor;
+        self.attributes(symbol).kind = match cursor.word() {
+            "function" | "STT_FUNC" => elf::STT_FUNC,
+            "object" | "STT_OBJECT" => elf::STT_OBJECT,
+            "notype" | "STT_NOTYPE" => elf::STT_NOTYPE,
+            // A system's or a processor's own types go by number.
+            word => word
+                .parse()
+                .ok()
+                .filter(|&kind| kind <= elf::STT_HIPROC)
+                .ok_or_else(|| start.problem("expected function, object or notype"))?,
+        };
+        Ok(())
+    }
+
+    fn symbol_size(&mut self, cursor: &mut Cursor) -> Result<(), Problem> {
+        let symbol = self.symbol(&cursor.name()?);
+        cursor.expect(",")?;
+        self.symbols[symbol].size = Some((self.expression(cursor)?, self.location));
+        Ok(())
+    }
+
+    fn set(&mut self, cursor: &mut Cursor, only_once: bool) -> Result<(), Problem> {
+        let start = *cursor;
+        let symbol = self.symbol(&cursor.name()?);
+        cursor.expect(",")?;
+        if only_once && self.symbols[symbol].definition != Definition::None {
+            return Err(start.problem("the symbol is already defined"));
+        }
+        let value = self.expression(cursor)?;
+        self.assign(symbol, value).map_err(|message| start.problem(message))
+    }
+
+    /// `.comm name, size, alignment`. The space goes into `.bss` at once, under a weak symbol.
+    fn common(&mut self, cursor: &mut Cursor, shared: bool) -> Result<(), Problem> {
+        let start = *cursor;
+        let symbol = self.symbol(&cursor.name()?);
+        cursor.expect(",")?;
+        let size = self.count(cursor)?;
+        let align = if cursor.eat(",") { self.alignment(cursor, false)? } else { 1 };
+        let before = std::mem::replace(&mut self.section, self.object.section_named(".bss"));
+        self.current().align_to(align, &[]);
+        let placed = self.define(symbol).and_then(|()| self.append(&[0], size));
+        self.section = before;
+        let attributes = self.attributes(symbol);
+        (attributes.size, attributes.kind) = (size, elf::STT_OBJECT);
+        if shared && attributes.binding == elf::STB_LOCAL {
+            attributes.binding = elf::STB_WEAK;
+        }
+        placed.map(drop).map_err(|message| start.problem(message))
+    }
+
+    fn integers(&mut self, cursor: &mut Cursor, bytes: u8) -> Result<(), Problem> {
+        self.each(cursor, |this, cursor| this.expression(cursor).map(|value| this.data(value, bytes)))
+    }
+
+    fn variable_integers(&mut self, cursor: &mut Cursor, signed: bool) -> Result<(), Problem> {
+        self.each(cursor, |this, cursor| {
+            let number = this.constant(cursor)?;
+            let (number, mut bytes) = (if signed { i128::from(number) } else { i128::from(number as u64) }, Vec::new());
+            for shift in (0..).step_by(7) {
+                let is_last = if signed { matches!(number >> (shift + 6), 0 | -1) } else { number >> (shift + 7) == 0 };
+                bytes.push((number >> shift) as u8 & 0x7f | u8::from(!is_last) << 7);
+                if is_last {
+                    break;
+                }
+            }
+            Ok(this.append(&bytes, 1))
+        })
+    }
+
+    fn reals<const N: usize>(
+        &mut self,
+        cursor: &mut Cursor,
+        parse: fn(&str) -> Option<[u8; N]>,
+    ) -> Result<(), Problem> {
+        self.each(cursor, |this, cursor| {
+            let text = cursor.rest().split(',').next().unwrap_or("").trim_end();
+            let bytes = parse(text).ok_or_else(|| cursor.problem("expected a floating-point number"))?;
+            cursor.advance(text.len());
+            Ok(this.append(&bytes, 1))
+        })
+    }
+
+    fn strings(&mut self, cursor: &mut Cursor, end: &[u8]) -> Result<(), Problem> {
+        self.each(cursor, |this, cursor| Ok(this.append(&[&cursor.string()?, end].concat(), 1)))
+    }
+
+    fn count(&mut self, cursor: &mut Cursor) -> Result<u64, Problem> {
+        let start = *cursor;
+        self.constant(cursor)?.try_into().map_err(|_| start.problem("the count is negative"))
+    }
+
+    /// The next operand, unless it is left out.
+    fn optional(&mut self, cursor: &mut Cursor) -> Result<Option<i64>, Problem> {
+        (cursor.eat(",") && cursor.peek() != Some(b',')).then(|| self.constant(cursor)).transpose()
+    }
+
+    fn space(&mut self, cursor: &mut Cursor) -> Result<(), Problem> {
+        let (start, count) = (*cursor, self.count(cursor)?);
+        let byte = self.optional(cursor)?.unwrap_or(0) as u8;
+        self.append(&[byte], count).map(drop).map_err(|message| start.problem(message))
+    }
+
+    /// `.fill count, size, value`. Only the low four bytes of the value count.
+    fn fill(&mut self, cursor: &mut Cursor) -> Result<(), Problem> {
+        let (start, count) = (*cursor, self.count(cursor)?);
+        let size = self.optional(cursor)?.unwrap_or(1).clamp(0, 8) as usize;
+        let value = u64::from(self.optional(cursor)?.unwrap_or(0) as u32).to_le_bytes();
+        self.append(&value[..size], count).map(drop).map_err(|message| start.problem(message))
+    }
+
+    fn origin(&mut self, cursor: &mut Cursor) -> Result<(), Problem> {
+        let start = *cursor;
+        let target: Expr = self.expression(cursor)?;
+        let value = self.value(target).map_err(|message| start.problem(message))?;
+        let base = match self.label(value.plus) {
+            Some((section, offset)) if section as usize == self.section => offset,
+            _ => self.evaluate(target).map(|_| 0).map_err(|message| start.problem(message))?,
+        };
+        let gap = base.wrapping_add_signed(value.constant).checked_sub(self.current().size());
+        let gap = gap.ok_or_else(|| start.problem(".org cannot move backwards"))?;
+        let byte = self.optional(cursor)?.unwrap_or(0) as u8;
+        self.append(&[byte], gap).map(drop).map_err(|message| start.problem(message))
+    }
+
+    fn alignment(&mut self, cursor: &mut Cursor, is_log2: bool) -> Result<u64, Problem> {
+        let start = *cursor;
+        let number = self.constant(cursor)?;
+        let log2 = if is_log2 {
+            Some(number)
+        } else {
+            (number.max(1) as u64).is_power_of_two().then(|| number.max(1).ilog2().into())
+        };
+        let log2 = log2.filter(|log2| number >= 0 && *log2 <= LARGEST_ALIGNMENT_LOG2);
+        Ok(1 << log2.ok_or_else(|| {
+            start.problem(format!("an alignment is a power of two, up to 2 to the {LARGEST_ALIGNMENT_LOG2}"))
+        })?)
+    }
+
+    /// `.p2align alignment, fill, most`. Code is padded with instructions unless a fill is given.
+    fn align(&mut self, cursor: &mut Cursor, is_log2: bool, fill_bytes: usize) -> Result<(), Problem> {
+        let align = self.alignment(cursor, is_log2)?;
+        let (fill, most) = (self.optional(cursor)?, self.optional(cursor)?);
+        let fill = match fill {
+            Some(fill) => fill.to_le_bytes()[..fill_bytes].to_vec(),
+            None if self.current().is_executable() => self.conventions.filler.clone(),
+            None => Vec::new(),
+        };
+        let section = self.current();
+        section.align = section.align.max(align);
+        if most.is_none_or(|most| section.size().next_multiple_of(align) - section.size() <= most as u64) {
+            section.align_to(align, &fill);
+        }
+        Ok(())
+    }
+}
+
+fn section_flag(letter: u8) -> Option<u32> {
+    Some(match letter {
+        b'a' => elf::SHF_ALLOC,
+        b'w' => elf::SHF_WRITE,
+        b'x' => elf::SHF_EXECINSTR,
+        b'M' => elf::SHF_MERGE,
+        b'S' => elf::SHF_STRINGS,
+        b'e' => elf::SHF_EXCLUDE,
+        // Groups are not written. Their symbols are weak, so a linker still keeps one definition.
+        b'G' => 0,
+        _ => return None,
+    })
+}

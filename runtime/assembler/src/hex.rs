@@ -1,0 +1,150 @@
+//! Disassembling bytes that are written as numbers.
+
+use opsmith_mc::Subtarget;
+
+use crate::instruction::{print_word, write_encoding};
+use crate::{Conventions, Diagnostic, Options};
+
+/// Disassembles text such as `0x00,0x00,0x81,0xbf`, in which `#` starts a comment.
+///
+/// Bytes that are no instruction get a warning and are passed over. In a `[...]` group they are an error, and the rest
+/// of the group is dropped.
+pub fn disassemble_hex(
+    subtarget: &Subtarget,
+    conventions: &Conventions,
+    source: &str,
+    options: &Options,
+) -> (String, Vec<Diagnostic>) {
+    let out = String::with_capacity(source.len() * 2);
+    let mut reader = Reader {
+        subtarget,
+        conventions,
+        source,
+        options,
+        bytes: Vec::new(),
+        places: Vec::new(),
+        line: (0, 1),
+        out,
+        diagnostics: Vec::new(),
+    };
+    reader.read();
+    (reader.out, reader.diagnostics)
+}
+
+struct Reader<'a> {
+    subtarget: &'a Subtarget,
+    conventions: &'a Conventions,
+    source: &'a str,
+    options: &'a Options<'a>,
+    /// The bytes that await decoding, and where in the source each is.
+    bytes: Vec<u8>,
+    places: Vec<usize>,
+    /// The start and the number of the line of the last diagnostic.
+    line: (usize, u32),
+    out: String,
+    diagnostics: Vec<Diagnostic>,
+}
+
+fn is_separator(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || matches!(byte, b',' | b'[' | b']' | b'#')
+}
+
+/// The byte that `text` starts with, if it does, and the length of its first word.
+#[inline]
+fn number(text: &[u8]) -> (Option<u8>, usize) {
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    if let [b'0', b'x', high, low, after, ..] = text
+        && let (Some(high), Some(low), true) = (digit(high), digit(low), is_separator(*after))
+    {
+        return (Some((high * 16 + low) as u8), 4);
+    }
+    let word = &text[..text.iter().position(|&byte| is_separator(byte)).unwrap_or(text.len())];
+    let (digits, radix) = match word {
+        [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
+        [b'0', b'b' | b'B', digits @ ..] => (digits, 2),
+        [b'0', ..] => (word, 8),
+        _ => (word, 10),
+    };
+    (str::from_utf8(digits).ok().and_then(|digits| u8::from_str_radix(digits, radix).ok()), word.len())
+}
+
+impl Reader<'_> {
+    fn read(&mut self) {
+        let text = self.source.as_bytes();
+        let (mut at, mut group) = (self.source.len() - self.source.trim_start_matches('\u{feff}').len(), None);
+        while let Some(&byte) = text.get(at) {
+            let mut length = 1;
+            match byte {
+                b'#' => length = text[at..].iter().position(|&byte| byte == b'\n').unwrap_or(text.len() - at),
+                b'[' | b']' => {
+                    self.decode(group.is_some());
+                    if group.is_some() == (byte == b'[') {
+                        self.report(at, "the brackets do not match", false);
+                    }
+                    group = (byte == b'[').then_some(at);
+                }
+                _ if is_separator(byte) => {}
+                _ => {
+                    let value;
+                    (value, length) = number(&text[at..]);
+                    if let Some(value) = value {
+                        self.bytes.push(value);
+                        self.places.push(at);
+                    } else {
+                        self.decode(group.is_some());
+                        self.report(at, "expected a byte, such as 0x7f", false);
+                    }
+                }
+            }
+            at += length;
+        }
+        self.decode(group.is_some());
+        if let Some(at) = group {
+            self.report(at, "this group has no end", false);
+        }
+    }
+
+    fn decode(&mut self, in_group: bool) {
+        let mut at = 0;
+        while at < self.bytes.len() {
+            match &self.subtarget.decode(&self.bytes[at..]) {
+                Ok(word) => {
+                    self.out.push('\t');
+                    print_word(self.subtarget, &word.inst, word.partner.as_ref(), &(), &mut self.out);
+                    if self.options.show_encoding {
+                        write_encoding(&self.bytes[at..at + word.size], self.conventions.comment, &mut self.out);
+                    }
+                    self.out.push('\n');
+                    at += word.size;
+                }
+                Err(error) => {
+                    self.report(self.places[at], &error.to_string(), !in_group);
+                    at = if in_group { self.bytes.len() } else { at + self.conventions.instruction_align as usize };
+                }
+            }
+        }
+        self.bytes.clear();
+        self.places.clear();
+    }
+
+    fn report(&mut self, at: usize, message: &str, is_warning: bool) {
+        /// A dump may be one long line, which is not worth repeating for each fault in it.
+        const LONGEST_SHOWN: usize = 200;
+        let (mut start, mut line) = if at < self.line.0 { (0, 1) } else { self.line };
+        while let Some(length) = self.source[start..at].find('\n') {
+            (start, line) = (start + length + 1, line + 1);
+        }
+        self.line = (start, line);
+        let rest = &self.source[start..];
+        let end = rest.bytes().chain(*b"\n").take(LONGEST_SHOWN).position(|byte| byte == b'\n');
+        let (file, text) = (self.options.file_name.to_owned(), rest[..end.unwrap_or(0)].trim_end().to_owned());
+        self.diagnostics.push(Diagnostic {
+            file,
+            line,
+            column: (at - start + 1) as u32,
+            text,
+            message: message.into(),
+            is_warning,
+        });
+    }
+}

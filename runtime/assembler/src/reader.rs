@@ -1,0 +1,318 @@
+//! Reading statements, and the directives that decide which are read: macros, repeats and includes.
+
+use std::rc::Rc;
+
+use opsmith_mc::Subtarget;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::conditions::Conditions;
+use crate::directives::SectionHistory;
+use crate::macros::{self, Macro};
+use crate::source::Lines;
+use crate::{Assembled, Assembler, Conventions, Cursor, Dialect, Location, Options, Problem};
+
+/// How deeply macros, repeats and includes may nest.
+const DEPTH: u32 = 100;
+/// How many bytes they may expand to in all, so that a runaway one ends.
+const EXPANSION: usize = 1 << 28;
+/// After this many errors in one expansion the rest of it is dropped, since they would only repeat.
+const ERRORS_IN_EXPANSION: usize = 20;
+
+/// Assembles a file. `dialect` makes the state of the target's own directives.
+pub fn assemble<D: Dialect>(
+    subtarget: &Subtarget,
+    conventions: &Conventions,
+    dialect: impl Fn(&mut Assembler) -> D,
+    source: &str,
+    options: &Options,
+) -> Assembled {
+    let mut padded_branches = FxHashSet::default();
+    loop {
+        let mut assembler = Assembler::new(subtarget, conventions, padded_branches);
+        let mut dialect = dialect(&mut assembler);
+        let mut reader = Reader {
+            assembler,
+            dialect: &mut dialect,
+            options,
+            listing: String::new(),
+            sections: SectionHistory::default(),
+            macros: FxHashMap::default(),
+            macro_uses: 0,
+            depth: 0,
+            expanded: 0,
+            errors_before_expansion: 0,
+            exit: None,
+        };
+        reader.file(options.file_name, source);
+        let Reader { mut assembler, listing, .. } = reader;
+        // Lengthening a branch moves what follows, so the file is read again.
+        if assembler.resolve_branches() {
+            padded_branches = assembler.padded_branches;
+            continue;
+        }
+        assembler.resolve_fixups();
+        dialect.finish(&mut assembler);
+        assembler.write_symbols();
+        return Assembled { object: assembler.object, listing, diagnostics: assembler.diagnostics };
+    }
+}
+
+/// Why the remaining statements are passed over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Macro,
+    Expansion,
+    File,
+}
+
+struct Reader<'a> {
+    assembler: Assembler,
+    dialect: &'a mut dyn Dialect,
+    options: &'a Options<'a>,
+    listing: String,
+    sections: SectionHistory,
+    macros: FxHashMap<String, Rc<Macro>>,
+    macro_uses: u64,
+    depth: u32,
+    expanded: usize,
+    errors_before_expansion: usize,
+    exit: Option<Exit>,
+}
+
+impl Reader<'_> {
+    fn file(&mut self, name: &str, text: &str) {
+        self.assembler.files.push(name.to_owned());
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        self.statements(text, Some(Location { file: self.assembler.files.len() as u32 - 1, line: 0 }));
+    }
+
+    /// Reads text whose first line follows `start`, or that has no lines of its own in any file.
+    fn statements(&mut self, text: &str, start: Option<Location>) {
+        let mut lines = Lines::new(text, self.assembler.conventions.comment);
+        let mut conditions = Conditions::default();
+        while self.exit.is_none()
+            && let Some(line) = lines.next()
+        {
+            if let Some(start) = start {
+                self.assembler.location = Location { line: start.line + lines.number, ..start };
+            }
+            let location = self.assembler.location;
+            if !line.is_empty()
+                && let Err(problem) = self.statement(Cursor::new(&line), &mut lines, &mut conditions, start.is_some())
+            {
+                self.assembler.report(location, &line, problem, false);
+                if self.depth > 0
+                    && self.assembler.diagnostics.len() >= self.errors_before_expansion + ERRORS_IN_EXPANSION
+                {
+                    self.exit.get_or_insert(Exit::Expansion);
+                }
+            }
+        }
+        if let Some(location) = conditions.unclosed().filter(|_| self.exit.is_none()) {
+            self.assembler.error(location, "this .if has no .endif");
+        }
+    }
+
+    fn statement(
+        &mut self,
+        mut cursor: Cursor,
+        lines: &mut Lines,
+        conditions: &mut Conditions,
+        located: bool,
+    ) -> Result<(), Problem> {
+        loop {
+            let start = cursor;
+            let word = cursor.word();
+            let is_directive = word.starts_with('.') && cursor.peek() != Some(b':');
+            if is_directive
+                && let Some(done) = conditions.directive(&mut self.assembler, &word.to_ascii_lowercase(), &mut cursor)
+            {
+                return done.and_then(|()| cursor.end());
+            }
+            if conditions.is_skipping() {
+                return Ok(());
+            }
+            if self.dialect.in_block() {
+                cursor = start;
+                self.list("", cursor.line());
+                return self.dialect.block_line(&mut self.assembler, &mut cursor).and_then(|()| cursor.end());
+            }
+            let name = if word.is_empty() {
+                cursor.name().map_err(|_| start.problem("expected a statement"))?
+            } else {
+                word.into()
+            };
+            if cursor.eat(":") {
+                let symbols = &mut self.assembler.symbols;
+                let symbol =
+                    if let Ok(number) = word.parse() { symbols.define_numbered(number) } else { symbols.named(&name) };
+                self.assembler.define(symbol).map_err(|message| start.problem(message))?;
+                self.list("", start.rest()[..cursor.at - start.at].trim_end());
+                if cursor.is_at_end() {
+                    return Ok(());
+                }
+                continue;
+            }
+            if cursor.eat("=") {
+                let (value, symbol) = (self.assembler.expression(&mut cursor)?, self.assembler.symbol(&name));
+                self.assembler.assign(symbol, value).map_err(|message| start.problem(message))?;
+                self.list("", start.rest());
+            } else if let Some(definition) = self.macros.get(word).cloned() {
+                self.use_macro(&definition, &mut cursor)?;
+            } else if is_directive {
+                self.directive(&word.to_ascii_lowercase(), &start, &mut cursor, lines, located)?;
+            } else {
+                let listing = self.options.list.then_some((&mut self.listing, self.options.show_encoding));
+                return self.assembler.instruction(&start, listing);
+            }
+            return cursor.end();
+        }
+    }
+
+    fn list(&mut self, indent: &str, text: &str) {
+        if self.options.list {
+            self.listing.extend([indent, text, "\n"]);
+        }
+    }
+
+    fn directive(
+        &mut self,
+        name: &str,
+        start: &Cursor,
+        cursor: &mut Cursor,
+        lines: &mut Lines,
+        located: bool,
+    ) -> Result<(), Problem> {
+        match name {
+            ".macro" => {
+                let body = body(lines, &[".macro"], &[".endm", ".endmacro"])
+                    .ok_or_else(|| start.problem("this .macro has no .endm"))?;
+                let name = cursor.name()?.into_owned();
+                let definition = Rc::new(Macro { parameters: macros::parameters(cursor)?, body });
+                if self.macros.insert(name, definition).is_some() {
+                    return Err(start.problem("the macro is already defined"));
+                }
+            }
+            ".purgem" => {
+                drop(self.macros.remove(&*cursor.name()?).ok_or_else(|| start.problem("there is no such macro"))?)
+            }
+            ".rept" | ".rep" | ".irp" | ".irpc" => {
+                let body = body(lines, &[".rept", ".rep", ".irp", ".irpc"], &[".endr"]);
+                self.repeat(
+                    name,
+                    &body.ok_or_else(|| start.problem(format!("this {name} has no .endr")))?,
+                    cursor,
+                    located,
+                )?;
+            }
+            ".endm" | ".endmacro" | ".endr" => return Err(start.problem(format!("{name} has nothing to end"))),
+            ".exitm" if self.depth == 0 => return Err(start.problem(".exitm is not inside a macro")),
+            ".exitm" => self.exit = Some(Exit::Macro),
+            ".end" => self.exit = Some(Exit::File),
+            ".include" => {
+                let (path, bytes) = self.included(cursor)?;
+                self.nested(start, bytes.len(), |this| this.file(&path, &String::from_utf8_lossy(&bytes)))?;
+            }
+            ".incbin" => {
+                let (_, bytes) = self.included(cursor)?;
+                self.assembler.append(&bytes, 1).map_err(|message| start.problem(message))?;
+                self.list("\t", start.rest());
+            }
+            ".error" | ".err" | ".warning" => {
+                let problem =
+                    start.problem(if cursor.is_at_end() { format!("{name} was reached") } else { cursor.text()? });
+                self.assembler.report(self.assembler.location, start.line(), problem, name == ".warning");
+            }
+            _ => {
+                let done = self.assembler.directive(name, cursor, &mut self.sections);
+                let done = done.or_else(|| self.dialect.directive(&mut self.assembler, name, cursor));
+                done.ok_or_else(|| start.problem(format!("unknown directive {name}")))??;
+                self.list("\t", start.rest());
+            }
+        }
+        Ok(())
+    }
+
+    fn included(&self, cursor: &mut Cursor) -> Result<(String, Vec<u8>), Problem> {
+        let (start, path) = (*cursor, cursor.text()?);
+        let bytes =
+            (self.options.include)(&path).map_err(|error| start.problem(format!("cannot read `{path}`: {error}")))?;
+        Ok((path, bytes))
+    }
+
+    /// Reads `bytes` bytes of text from within a statement.
+    fn nested(&mut self, cursor: &Cursor, bytes: usize, read: impl FnOnce(&mut Self)) -> Result<(), Problem> {
+        self.expanded += bytes.max(1);
+        if self.depth >= DEPTH || self.expanded > EXPANSION {
+            self.exit = Some(if self.depth >= DEPTH { Exit::Expansion } else { Exit::File });
+            return Err(cursor.problem("macros, repeats or includes nest too deeply, or expand to too much"));
+        }
+        if self.depth == 0 {
+            self.errors_before_expansion = self.assembler.diagnostics.len();
+        }
+        let location = self.assembler.location;
+        self.depth += 1;
+        read(self);
+        self.depth -= 1;
+        self.assembler.location = location;
+        self.exit = self.exit.filter(|&exit| self.depth > 0 || exit == Exit::File);
+        Ok(())
+    }
+
+    fn use_macro(&mut self, definition: &Macro, cursor: &mut Cursor) -> Result<(), Problem> {
+        let (start, serial) = (*cursor, self.macro_uses.to_string());
+        let mut arguments = start;
+        let mut bindings = definition.bind(&mut arguments)?;
+        bindings.push(("@", &serial));
+        cursor.take_rest();
+        self.macro_uses += 1;
+        let text = macros::substitute(&definition.body, &bindings);
+        self.nested(&start, text.len(), |this| this.statements(&text, None))?;
+        self.exit = self.exit.filter(|&exit| exit != Exit::Macro);
+        Ok(())
+    }
+
+    fn repeat(&mut self, name: &str, body: &str, cursor: &mut Cursor, located: bool) -> Result<(), Problem> {
+        let (start, location) = (*cursor, located.then_some(self.assembler.location));
+        let (mut parameter, mut values) = ("", Vec::new());
+        let count = if name.starts_with(".irp") {
+            parameter = cursor.word();
+            cursor.expect(",")?;
+            while !cursor.is_at_end() {
+                let value = macros::argument(cursor);
+                if name == ".irpc" { values.extend(value.split_inclusive(|_| true)) } else { values.push(value) }
+            }
+            values.len().max(1)
+        } else {
+            self.assembler.constant(cursor)?.try_into().map_err(|_| start.problem("the count is negative"))?
+        };
+        self.nested(&start, count.saturating_mul(body.len().max(1)).min(EXPANSION + 1), |this| {
+            for index in 0..count {
+                if this.exit.is_some() {
+                    break;
+                }
+                let (serial, value) = (index.to_string(), values.get(index).copied().unwrap_or(""));
+                let bindings = [("+", serial.as_str()), (parameter, value)];
+                this.statements(
+                    &macros::substitute(body, &bindings[..if parameter.is_empty() { 1 } else { 2 }]),
+                    location,
+                );
+            }
+        })
+    }
+}
+
+/// The lines up to the one of `ends` that matches, where each of `starts` nests.
+fn body(lines: &mut Lines, starts: &[&str], ends: &[&str]) -> Option<String> {
+    let (mut body, mut depth) = (String::new(), 0usize);
+    for line in lines {
+        let word = Cursor::new(&line).word();
+        let is_among = |words: &[&str]| words.iter().any(|own| own.eq_ignore_ascii_case(word));
+        if is_among(ends) && depth == 0 {
+            return Some(body);
+        }
+        depth = depth + usize::from(is_among(starts)) - usize::from(is_among(ends));
+        body.extend([&line, "\n"]);
+    }
+    None
+}

@@ -1,0 +1,71 @@
+//! Splitting text into lines without their comments.
+
+use std::borrow::Cow;
+
+pub(crate) struct Lines<'a> {
+    rest: &'a str,
+    comment: u8,
+    in_comment: bool,
+    /// The number of the line that was returned last.
+    pub number: u32,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str, comment: u8) -> Self {
+        Self { rest: text, comment, in_comment: false, number: 0 }
+    }
+
+    /// The slow way, for a line with a string or a slash in it. A block comment turns into spaces.
+    fn strip(&mut self, line: &'a str) -> Cow<'a, str> {
+        let mut kept = String::with_capacity(line.len());
+        let (mut chars, mut in_string) = (line.chars().peekable(), false);
+        while let Some(c) = chars.next() {
+            let next = chars.peek().copied();
+            match c {
+                '*' | '/'
+                    if !in_string
+                        && next == Some(if self.in_comment { '/' } else { '*' })
+                        && (c == '*') == self.in_comment =>
+                {
+                    self.in_comment = !self.in_comment;
+                    chars.next();
+                    kept.push_str("  ");
+                }
+                _ if self.in_comment => kept.push(' '),
+                '\\' if in_string => kept.extend([c].into_iter().chain(chars.next())),
+                '"' => {
+                    in_string = !in_string;
+                    kept.push(c);
+                }
+                _ if !in_string && (c == self.comment.into() || (c, next) == ('/', Some('/'))) => break,
+                _ => kept.push(c),
+            }
+        }
+        kept.truncate(kept.trim_end().len());
+        kept.into()
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Cow<'a, str>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Cow<'a, str>> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let line;
+        (line, self.rest) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
+        self.number += 1;
+        if !self.in_comment && line.trim_ascii_start().starts_with('#') {
+            return Some("".into());
+        }
+        let special = line.bytes().position(|byte| byte == self.comment || byte == b'"' || byte == b'/');
+        Some(match special {
+            _ if self.in_comment => self.strip(line),
+            None => line.trim_ascii_end().into(),
+            Some(at) if line.as_bytes()[at] == self.comment => line[..at].trim_ascii_end().into(),
+            Some(_) => self.strip(line),
+        })
+    }
+}
