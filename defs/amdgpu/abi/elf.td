@@ -67,6 +67,7 @@ class ElfRelocation<int number_, bits<8> bytes_, bits<8> shift_, Relocation spec
   bits<8> bytes = bytes_;
   bits<8> shift = shift_;
   Relocation specifier = specifier_;   // What asks for it in assembly.
+  bit plain = false;                   // A symbol with no specifier gets it too.
   bit fromPlace = false;
   bit throughGot = false;
   bit fromBase = false;
@@ -74,11 +75,11 @@ class ElfRelocation<int number_, bits<8> bytes_, bits<8> shift_, Relocation spec
 def : Table<"ElfRelocation", "An R_AMDGPU relocation type"> { let prefix = "R_AMDGPU_"; }
 def R_AMDGPU_ABS32_LO : ElfRelocation<1, 4, 0, ABS32_LO>;
 def R_AMDGPU_ABS32_HI : ElfRelocation<2, 4, 32, ABS32_HI>;
-def R_AMDGPU_ABS64    : ElfRelocation<3, 8, 0, ABS64>;
-def R_AMDGPU_ABS32    : ElfRelocation<6, 4, 0, ?>;
+def R_AMDGPU_ABS64    : ElfRelocation<3, 8, 0, ABS64> { let plain = true; }
+def R_AMDGPU_ABS32    : ElfRelocation<6, 4, 0, ?> { let plain = true; }
 let fromPlace = true in {
-  def R_AMDGPU_REL32    : ElfRelocation<4, 4, 0, ?>;
-  def R_AMDGPU_REL64    : ElfRelocation<5, 8, 0, REL64>;
+  def R_AMDGPU_REL32    : ElfRelocation<4, 4, 0, ?> { let plain = true; }
+  def R_AMDGPU_REL64    : ElfRelocation<5, 8, 0, REL64> { let plain = true; }
   def R_AMDGPU_REL32_LO : ElfRelocation<10, 4, 0, REL32_LO>;
   def R_AMDGPU_REL32_HI : ElfRelocation<11, 4, 32, REL32_HI>;
   let throughGot = true in {
@@ -103,6 +104,14 @@ defvar CodeEndWord = 0xbf9f0000;
 def : CodePadding<Since<GFX90A>, 64, 1024, NopWord>;
 def : CodePadding<Between<GFX10, GFX11>, 64, 192, CodeEndWord>;
 def : CodePadding<Since<GFX11>, 128, 384, CodeEndWord>;
+
+// A branch that goes this many bytes from its own start goes wrong. An `s_nop` after it makes it longer.
+class FaultyBranch<When when_, int bytes_> {
+  When when = when_;
+  int bytes = bytes_;
+}
+def : Table<"FaultyBranch", "A distance that a branch must not have">;
+def : FaultyBranch<Between<GFX10, GFX10_3>, 256>;
 
 class ElfMachine<string processor_, int number_, list<int> version_> {
   string processor = processor_;

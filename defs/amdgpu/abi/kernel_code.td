@@ -35,6 +35,7 @@ class KernelCodeKey<string name_, int low_, int width_, int initial_ = 0> {
   int low = low_;   // The first bit, counted from the start of the header.
   int width = width_;
   int initial = initial_;
+  list<string> aliases = [];   // Older names, which are read but not written.
 }
 def : Table<"KernelCodeKey", "A line of an `.amd_kernel_code_t` block"> { let signed = ["initial"]; }
 
@@ -50,16 +51,16 @@ class FieldKey<string name, BitField first, BitField last = first>
                           true : KernelCodeWordFlags),
               last.high, first.low>;
 
-def : BytesKey<"amd_code_version_major", 0, 4, 1>;
-def : BytesKey<"amd_code_version_minor", 4, 4, 2>;
+def : BytesKey<"amd_code_version_major", 0, 4, 1> { let aliases = ["kernel_code_version_major"]; }
+def : BytesKey<"amd_code_version_minor", 4, 4, 2> { let aliases = ["kernel_code_version_minor"]; }
 def : BytesKey<"amd_machine_kind", 8, 2, 1>;
 def : WordKey<"amd_machine_version_major", KernelCodeWordMajor>;
 def : WordKey<"amd_machine_version_minor", KernelCodeWordMinor>;
 def : WordKey<"amd_machine_version_stepping", KernelCodeWordStepping>;
 def : WordKey<"kernel_code_entry_byte_offset", KernelCodeWordEntryOffset, 256>;
 def : BytesKey<"kernel_code_prefetch_byte_size", 32, 8>;
-def : FieldKey<"granulated_workitem_vgpr_count", RSRC1_VGPR_BLOCKS>;
-def : FieldKey<"granulated_wavefront_sgpr_count", RSRC1_SGPR_BLOCKS>;
+def : FieldKey<"granulated_workitem_vgpr_count", RSRC1_VGPR_BLOCKS> { let aliases = ["compute_pgm_rsrc1_vgprs"]; }
+def : FieldKey<"granulated_wavefront_sgpr_count", RSRC1_SGPR_BLOCKS> { let aliases = ["compute_pgm_rsrc1_sgprs"]; }
 def : FieldKey<"priority", RSRC1_PRIORITY>;
 def : FieldKey<"float_mode", RSRC1_FLOAT_ROUND_MODE_32, RSRC1_FLOAT_DENORM_MODE_16_64>;
 def : FieldKey<"priv", RSRC1_PRIVILEGED>;
@@ -70,7 +71,7 @@ def : FieldKey<"enable_wgp_mode", RSRC1_WGP_MODE>;
 def : FieldKey<"enable_mem_ordered", RSRC1_MEMORY_ORDERED>;
 def : FieldKey<"enable_fwd_progress", RSRC1_FORWARD_PROGRESS>;
 def : FieldKey<"enable_sgpr_private_segment_wave_byte_offset", RSRC2_SCRATCH>;
-def : FieldKey<"user_sgpr_count", RSRC2_USER_SGPRS>;
+def : FieldKey<"user_sgpr_count", RSRC2_USER_SGPRS> { let aliases = ["compute_pgm_rsrc2_user_sgpr"]; }
 def : FieldKey<"enable_trap_handler", RSRC2_TRAP_HANDLER>;
 def : FieldKey<"enable_sgpr_workgroup_id_x", RSRC2_WORKGROUP_ID_X>;
 def : FieldKey<"enable_sgpr_workgroup_id_y", RSRC2_WORKGROUP_ID_Y>;

@@ -73,3 +73,11 @@ def : Table<"ScratchLimits", "How a wave's scratch memory is measured">;
 def : ScratchLimits<Since<GFX12>, 256, 18>;
 def : ScratchLimits<Since<GFX11>, 256, 15>;
 def : ScratchLimits<Everywhere, 1024, 13>;
+
+// These also read the VGPR after their first source, and go wrong if the wave does not have it.
+class Overreading<When when_, list<Instruction> instructions_> {
+  When when = when_;
+  list<Instruction> instructions = instructions_;
+}
+def : Table<"Overreading", "Instructions that need one VGPR more than they name">;
+def : Overreading<When<[GFX90A], [GFX940]>, [V_LSHLREV_B64, V_LSHRREV_B64, V_ASHRREV_I64]>;

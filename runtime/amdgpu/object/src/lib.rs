@@ -1,1 +1,36 @@
-//! AMD GPU code objects: kernel descriptors, metadata and ELF.
+//! AMD GPU code objects: the ABI that a kernel is compiled for, and the files that carry it.
+//!
+//! An [`Environment`] answers the compiler's questions about the ABI. The compiler then describes
+//! its result as a [`Module`], which is written by [`write_assembly`], [`write_relocatable`] or
+//! [`write_shared`]. [`CodeObject::load`] reads a file back, whoever wrote it.
+
+#![warn(missing_docs)]
+
+mod arguments;
+pub mod assembly;
+mod descriptor;
+mod elf;
+mod environment;
+mod error;
+mod graphics;
+mod inputs;
+mod kernel_code;
+mod limits;
+mod load;
+mod metadata;
+mod mode;
+mod module;
+mod packed;
+mod program;
+mod write;
+
+pub use arguments::{Access, Argument, ArgumentKind, Arguments, HiddenUse};
+pub use environment::{Aperture, Environment, ScratchSource, Source, TargetOptions};
+pub use error::Error;
+pub use inputs::{InputLayout, InputNeeds, Inputs};
+pub use limits::Budget;
+pub use load::{CodeObject, LoadedKernel, LoadedSymbol, Segment};
+pub use mode::{Denormals, Mode};
+pub use module::{Address, Contents, Function, FunctionKind, Global, Launch, Linkage, Module, Resources};
+pub use opsmith_amdgpu_isa::table::{HiddenArgument, Input, Os, QueueField, ShaderStage, TrapAbi};
+pub use write::{Assembly, write_assembly, write_relocatable, write_shared};

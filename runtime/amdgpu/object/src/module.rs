@@ -85,6 +85,8 @@ pub struct Resources {
     pub vgpr_spills: u32,
     /// How many SGPRs hold a shader's `inreg` arguments.
     pub argument_sgprs: u32,
+    /// How many VGPRs hold its other arguments.
+    pub argument_vgprs: u32,
 }
 
 /// What the source says about a kernel's launches.

@@ -1,0 +1,112 @@
+//! Assembling and disassembling AMDGPU files: what `opsmith-assembler` needs to be told.
+
+mod dialect;
+mod kernel_block;
+
+use std::fmt::Write;
+
+use opsmith_amdgpu_isa::table::{ElfRelocation, FaultyBranch, NoteKind, VgprLimits};
+pub use opsmith_assembler::{Assembled, Diagnostic, Options};
+use opsmith_assembler::{Assembler, Conventions, Function, RelocationSyntax};
+use opsmith_mc::Subtarget;
+use opsmith_object::{Object, Symbol};
+
+use crate::elf::{code_filler, find_note};
+use crate::limits::{special_sgprs, vector_registers};
+use crate::{Environment, Error, Os, kernel_code, metadata};
+
+/// The functions that LLVM uses to add up the registers of a kernel and its callees.
+const FUNCTIONS: &[Function] = &[
+    Function { name: "max", evaluate: |_, arguments| arguments.iter().copied().max() },
+    Function { name: "or", evaluate: |_, arguments| Some(arguments.iter().fold(0, |all, bits| all | bits)) },
+    Function { name: "alignto", evaluate: align_to },
+    Function { name: "extrasgprs", evaluate: extra_sgprs },
+    Function { name: "totalnumvgprs", evaluate: total_vgprs },
+];
+
+fn align_to(_: &Subtarget, arguments: &[i64]) -> Option<i64> {
+    let &[value, align] = arguments else { return None };
+    (value as u64).checked_next_multiple_of(align as u64).map(|aligned| aligned as i64)
+}
+
+fn extra_sgprs(subtarget: &Subtarget, arguments: &[i64]) -> Option<i64> {
+    let &[vcc, flat_scratch, xnack] = arguments else { return None };
+    Some(special_sgprs(subtarget, vcc != 0, flat_scratch != 0, xnack != 0).into())
+}
+
+fn total_vgprs(subtarget: &Subtarget, arguments: &[i64]) -> Option<i64> {
+    let count = |number: i64| u32::try_from(number).ok().filter(|&count| count <= VgprLimits::of(subtarget).total);
+    let &[agprs, vgprs] = arguments else { return None };
+    Some(vector_registers(subtarget, count(vgprs)?, count(agprs)?).into())
+}
+
+fn conventions(subtarget: &Subtarget) -> Conventions {
+    let syntax = |row: &ElfRelocation| RelocationSyntax {
+        kind: row.number,
+        bytes: row.bytes,
+        from_place: row.from_place,
+        specifier: row.specifier.map(|specifier| subtarget.isa().specifier(specifier)),
+        plain: row.plain,
+    };
+    let filler = code_filler(subtarget);
+    Conventions {
+        comment: b';',
+        instruction_align: filler.len() as u64,
+        filler,
+        literal_bytes: 4,
+        faulty_branch_distance: FaultyBranch::on(subtarget).next().map(|row| row.bytes.into()),
+        relocations: ElfRelocation::ALL.iter().map(syntax).collect(),
+        functions: FUNCTIONS,
+    }
+}
+
+/// Assembles a file in LLVM's syntax, kernel descriptors and metadata included.
+pub fn assemble(environment: &Environment, source: &str, options: &Options) -> Assembled {
+    let subtarget = environment.subtarget();
+    let dialect = |assembler: &mut Assembler| dialect::Amdgpu::new(environment, assembler);
+    opsmith_assembler::assemble(subtarget, &conventions(subtarget), dialect, source, options)
+}
+
+/// Disassembles bytes that are written as numbers, such as `0x00,0x00,0x81,0xbf`.
+///
+/// Bytes that are no instruction are reported and passed over, with the rest of their `[...]` group if they are in one.
+pub fn disassemble_hex(environment: &Environment, source: &str, options: &Options) -> (String, Vec<Diagnostic>) {
+    opsmith_assembler::disassemble_hex(environment.subtarget(), &conventions(environment.subtarget()), source, options)
+}
+
+/// Links an assembled object by itself into a code object that a runtime can load.
+pub fn link(object: Object) -> Result<Vec<u8>, Error> {
+    Ok(object.into_shared(&crate::elf::relocation_rules())?)
+}
+
+/// A code object as assembly. The file says which processor it is for, and `features` can add to that.
+///
+/// The text of a relocatable object assembles to the same code, data and metadata.
+pub fn disassemble(bytes: &[u8], features: &str, show_encoding: bool) -> Result<String, Error> {
+    let object = Object::read(bytes)?;
+    let environment = Environment::of_object(&object)?;
+    let mut subtarget = crate::load::first_kernel_subtarget(&environment, &object);
+    subtarget.apply(features)?;
+
+    let mut out = String::new();
+    crate::write::preamble(&environment, &mut out);
+    let header_bytes = |symbol: &Symbol| if symbol.kind == kernel_code::SYMBOL_KIND { kernel_code::SIZE } else { 0 };
+    opsmith_assembler::disassemble(
+        &subtarget,
+        &conventions(&subtarget),
+        &object,
+        header_bytes,
+        show_encoding,
+        &mut out,
+    );
+
+    let notes = object.notes()?;
+    if let Some(document) = find_note(&notes, NoteKind::Metadata).and_then(metadata::from_message_pack) {
+        let block = if environment.os() == Os::Pal { metadata::PAL_BLOCK } else { metadata::BLOCK };
+        metadata::write_block(block, &document, &mut out);
+    } else if let Some(text) = find_note(&notes, NoteKind::V2Metadata) {
+        let [begin, end] = metadata::V2_BLOCK;
+        let _ = writeln!(out, "\t{begin}\n{}\n\t{end}", String::from_utf8_lossy(text).trim_end());
+    }
+    Ok(out)
+}
