@@ -37,12 +37,15 @@ let touching = Writes<[ExecFile]> in
 let checked = false in
   def DependencyMemoryExecToScalarWrite : Dependency<Navi1, KindVmemOrLds, ?, KindSaluWritingExec, ?, EndsMemoryReads, CureMemorySources>;
 
-let touching = Writes<AllScalars # [NullFile, StatusFile]> in
-  def KindWorkingSalu : Kind<[IsSALU]> { let except = [S_WAITCNT_VSCNT, S_WAITCNT_VMCNT, S_WAITCNT_EXPCNT, S_WAITCNT_LGKMCNT]; }
+let peculiarity = PeculiarityHasResult in
+  def KindSaluWithResult : Kind<[IsSALU]>;
+let touching = Writes<[StatusFile]> in
+  def KindSaluWritingScc : Kind<[IsSALU]>;
 let clearBits = 0x3f00 in
   def KindWaitForScalarLoads : OneOf<[S_WAITCNT]>;
 def DependencySmemSourceToValuWrite
-    : Dependency<Navi1, KindSmem, Reads<AllScalars>, KindValu, Writes<AllScalars>, [KindWorkingSalu, KindWaitForScalarLoads], CureScalarMove>;
+    : Dependency<Navi1, KindSmem, Reads<AllScalars>, KindValu, Writes<AllScalars>,
+                 [KindSaluWithResult, KindSaluWritingScc, KindWaitForScalarLoads], CureScalarMove>;
 
 let touching = Writes<NamedScalars> in
   def KindValuWritingScalar : Kind<[IsVALU]>;

@@ -175,6 +175,10 @@ def HazardValuExecToValuSource : Forwarding<Since<GFX940>, KindValu, [ExecFile],
 def HazardValuVgprToReadLane : Forwarding<Since<GFX940>, KindValu, [VGPR], KindReadsLane, 1>;
 def HazardValuExecToLaneAccess : Steering<Since<GFX940>, KindValu, ExecFile, KindAnyLaneAccess, 4>;
 
+def KindSwapLanes : OneOf<!instances<Instruction>("^V_PERMLANE(16|32)_SWAP")>;
+def HazardValuVgprToSwapLanes : Forwarding<Since<GFX950>, KindValu, [VGPR], KindSwapLanes, 2>;
+def HazardValuExecToSwapLanes : Steering<Since<GFX950>, KindValu, ExecFile, KindSwapLanes, 4>;
+
 // gfx10 and later.
 
 let touching = Writes<[ExecFile]> in

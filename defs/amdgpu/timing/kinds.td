@@ -27,10 +27,11 @@ def PeculiarityOverwritesInput : Peculiarity;
 def PeculiarityWideStore : Peculiarity;       // More than two dwords of data, and no register for `soffset`.
 def PeculiarityPartialResult : Peculiarity;   // A byte or a word by SDWA, or the high half by OP_SEL.
 
-// The instructions that have one of `anyOf` or are in `instructions` (all, if both are empty), and pass the other tests.
+// The instructions that have one of `anyOf` or are in `instructions` (all, if `fromAll`), and pass the other tests.
 class Kind<list<InstructionFlag> anyOf_ = [], list<Instruction> instructions_ = []> {
   list<InstructionFlag> anyOf = anyOf_;
   list<Instruction> instructions = instructions_;
+  bit fromAll = !empty(anyOf_);
   list<InstructionFlag> noneOf = [];
   list<Instruction> except = [];
   bit onlyStores = false;
@@ -42,7 +43,7 @@ class Kind<list<InstructionFlag> anyOf_ = [], list<Instruction> instructions_ = 
   Peculiarity peculiarity = ?;
 }
 def : Table<"Kind", "A set of instructions that the rules of timing name">;
-class OneOf<list<Instruction> instructions> : Kind<[], instructions>;
+class OneOf<list<Instruction> instructions> : Kind<[], instructions> { let fromAll = false; }
 
 defvar VectorMemory = [IsVMEM, IsFLAT, IsGLOBAL, IsSCRATCH];
 defvar CacheInvalidates = [BUFFER_WBINVL1, BUFFER_WBINVL1_VOL, BUFFER_GL0_INV, BUFFER_GL1_INV];
@@ -80,5 +81,6 @@ let modifier = GDS in
   def KindGds : Kind<[IsLDS]>;
 
 def KindBarrier : OneOf<[S_BARRIER, S_BARRIER_SIGNAL]>;
+def KindCall : OneOf<[S_SWAPPC_B64, S_CALL_B64]>;
 def KindReturn : OneOf<[S_SETPC_B64]>;
 def KindBranchOnVcc : OneOf<[S_CBRANCH_VCCZ, S_CBRANCH_VCCNZ]>;
