@@ -5,6 +5,8 @@ mod function;
 mod inst;
 mod liveness;
 mod operand;
+mod parse;
+mod print;
 mod verify;
 
 pub use builder::{Builder, Results, Section, Shape};
@@ -13,4 +15,6 @@ pub use inst::{Inst, Operands};
 pub(crate) use liveness::refill;
 pub use liveness::{Bank, BlockLiveness, Life, Liveness, MAX_FILES, Pressure};
 pub use operand::{Class, Operand, VReg, VRegInfo, Virtual};
+pub use parse::{ParseError, parse};
+pub use print::display;
 pub use verify::{VerifyError, verify};

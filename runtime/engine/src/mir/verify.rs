@@ -1,6 +1,6 @@
 //! The machine verifier: what must hold of a function from selection until spilling.
 
-use opsmith_mc::{Accepts, Opcode, OperandInfo, Subtarget};
+use opsmith_mc::{Accepts, Flag, Opcode, OperandInfo, Subtarget};
 
 use super::{Block, BlockId, Class, Function, Graph, Inst, LaneBranch, Liveness, Operand};
 
@@ -211,6 +211,11 @@ impl Verifier<'_> {
                 let isa = self.subtarget.isa();
                 let infos = isa.operands(opcode);
                 require!(operands.len() >= infos.len(), "it takes {} operands", infos.len());
+                require!(
+                    isa.is(opcode, Flag::PSEUDO) || self.subtarget.supports_form(opcode, inst.form),
+                    "{} does not have it in this form",
+                    self.subtarget.name()
+                );
                 infos.iter().zip(operands).try_for_each(|(info, &operand)| {
                     self.operand(info, operand).map_err(|problem| format!("{} {problem}", info.name))
                 })
