@@ -33,6 +33,7 @@ include "amdgpu/instructions/flat.td"
 
 include "amdgpu/trap.td"
 include "amdgpu/execution.td"
+include "amdgpu/machine.td"
 
 include "amdgpu/abi/abi.td"
 include "amdgpu/timing/timing.td"

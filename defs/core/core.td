@@ -15,6 +15,7 @@ include "core/operand.td"
 include "core/format.td"
 include "core/instruction.td"
 include "core/table.td"
+include "core/opcode_map.td"
 
 // The operations before this are generic, and have the same numbers on every target.
 def EndOfCore;

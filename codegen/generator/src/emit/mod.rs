@@ -1,6 +1,7 @@
 //! The model as Rust: a module for each kind of table or code.
 
 pub mod bit_fields;
+mod builders;
 mod expression;
 mod isa;
 pub mod operations;
@@ -18,5 +19,6 @@ pub fn all(target: &Target<'_>, name: &str, is_on: &dyn Fn(&str) -> bool, out: &
     table::emit(target.records, out)?;
     bit_fields::emit(target.records, out)?;
     semantics::emit(target, out)?;
+    builders::emit(target, out)?;
     Ok(())
 }

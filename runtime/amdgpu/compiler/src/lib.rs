@@ -1,1 +1,3 @@
 //! The AMD GPU back end of opsmith.
+
+mod builders;

@@ -1,0 +1,43 @@
+//! The `builders` part: the constants that `mir!` names, and the maps between opcodes.
+
+use std::collections::BTreeMap;
+
+use heck::ToSnakeCase;
+use opsmith_tablegen::{Error, Record};
+
+use crate::Output;
+use crate::model::Target;
+
+/// Writes a `Shape` for each instruction, and a function for each `OpcodeMap`.
+pub fn emit(target: &Target, out: &mut Output) -> Result<(), Error> {
+    let part = out.part("builders");
+    for instruction in &target.instructions {
+        let results = instruction.operands.iter().filter(|operand| operand.is_def).count();
+        let (name, sources) = (instruction.name, instruction.operands.len() - results);
+        writeln!(part, "pub const {name}: Shape<{results}, {sources}> = Shape(op::{name});");
+    }
+    for map in target.records.defs_of("OpcodeMap") {
+        writeln!(part, "\n/// {}.\n///\n/// From {}.", map.get::<&str>("description")?, map.location());
+        writeln!(part, "#[inline]\npub fn {}(opcode: Opcode) -> Option<Opcode> {{", map.name().to_snake_case());
+        writeln!(part, "    match opcode {{");
+        for (from, to) in pairs(map)? {
+            writeln!(part, "        op::{from} => Some(op::{to}),");
+        }
+        writeln!(part, "        _ => None,\n    }}\n}}");
+    }
+    Ok(())
+}
+
+fn pairs(map: Record<'_>) -> Result<BTreeMap<&str, &str>, Error> {
+    let symmetric: bool = map.get("symmetric")?;
+    let mut pairs = BTreeMap::new();
+    for pair in map.get::<Vec<Vec<Record>>>("pairs")? {
+        let [first, second] = pair[..] else { return Err(map.error("each entry must be a pair of instructions")) };
+        for (from, to) in [(first, second)].into_iter().chain(symmetric.then_some((second, first))) {
+            if let Some(other) = pairs.insert(from.name(), to.name()).filter(|&other| other != to.name()) {
+                return Err(map.error(format!("{} is mapped to both {other} and {}", from.name(), to.name())));
+            }
+        }
+    }
+    Ok(pairs)
+}
