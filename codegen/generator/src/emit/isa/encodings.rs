@@ -80,11 +80,14 @@ fn default_forms(target: &Target<'_>, encodings: &Encodings<'_, '_>) -> Result<V
     Ok(best)
 }
 
+/// An instruction's results and inputs, and the registers that it reads and writes without naming them.
+type Signature<'a, 'w> = ([Value<'a>; 2], &'w [Record<'a>], &'w [Record<'a>]);
+
 /// The maps only save writing a row again in order to find it.
 struct Writer<'a, 'w> {
     target: &'w Target<'a>,
     tables: &'w mut Tables,
-    signatures: FxHashMap<([Value<'a>; 2], &'w [Record<'a>], &'w [Record<'a>]), usize>,
+    signatures: FxHashMap<Signature<'a, 'w>, usize>,
     slots: FxHashMap<&'w Slot<'a>, usize>,
     modifier_slots: FxHashMap<&'w ModifierSlot<'a>, usize>,
     spellings: FxHashMap<Value<'a>, usize>,
