@@ -22,13 +22,13 @@ pub fn optimize(
     observe: &mut dyn FnMut(&'static str, &Function),
 ) -> Result<()> {
     macro_rules! run {
-        ($name:literal, $pass:ident $(, $more:expr)?) => {{
-            let result = $pass(context, function $(, $more)?);
+        ($name:literal, $pass:ident $(, $more:expr)? $(; $try:tt)?) => {{
+            let result = $pass(context, function $(, $more)?) $($try)?;
             observe($name, function);
             result
         }};
     }
-    run!("inline", inline)?;
+    run!("inline", inline; ?);
     run!("promote-allocas", promote_allocas);
     run!("simplify", simplify);
     for _ in 0..MOST_PROMOTIONS {
@@ -38,7 +38,7 @@ pub fn optimize(
         run!("simplify", simplify);
     }
     let inferred = run!("infer-address-spaces", infer_address_spaces);
-    if run!("expand-memory-operations", expand_memory_operations, has_atomic)? || inferred {
+    if run!("expand-memory-operations", expand_memory_operations, has_atomic; ?) || inferred {
         run!("simplify", simplify);
     }
     run!("mark-invariant-loads", mark_invariant_loads);
