@@ -43,13 +43,14 @@ pub fn module(seed: u64) -> String {
         let slot = g.define(format!("alloca [{OBJECT_BYTES} x i8], align 16, addrspace(5)"));
         g.objects.push((private, slot, indexed));
     }
-    for (ty, object, _) in g.objects[2..].to_vec() {
+    let own = g.objects[2..].to_vec();
+    for (ty, object, _) in &own {
         g.line(format!(
             "call void @llvm.memcpy({ty} align 4 {object}, {global} align 4 %in, i32 {OBJECT_BYTES}, i1 false)"
         ));
     }
     g.statements(24, 3);
-    for (index, (ty, object, _)) in (1..).zip(g.objects[2..].to_vec()) {
+    for (index, (ty, object, _)) in (1..).zip(own) {
         let to = g.define(format!("getelementptr i8, {global} %out, i32 {}", index * OBJECT_BYTES));
         g.line(format!(
             "call void @llvm.memcpy({global} align 4 {to}, {ty} align 4 {object}, i32 {OBJECT_BYTES}, i1 false)"

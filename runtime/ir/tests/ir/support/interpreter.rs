@@ -77,7 +77,7 @@ fn mask(bits: u32) -> u128 {
 fn to_bytes(ty: Type, lanes: &[u128]) -> Vec<u8> {
     let (mut bytes, width) = (vec![0; ty.bytes() as usize], ty.element_bits() as usize);
     for bit in 0..ty.bits() as usize {
-        bytes[bit / 8] |= (lanes[bit / width] >> (bit % width)) as u8 % 2 << (bit % 8);
+        bytes[bit / 8] |= ((lanes[bit / width] >> (bit % width)) as u8 & 1) << (bit % 8);
     }
     bytes
 }
@@ -229,7 +229,7 @@ impl Machine<'_> {
             }
             op if info.traits.contains(Traits::ATOMIC) => {
                 let old = from_bytes(ty, self.bytes(args[0][0], access)?);
-                let new = by_lanes(op, &[ty; 3], &[&[old.clone()], &args[1..]].concat())?;
+                let new = by_lanes(op, &[ty; 3], &[std::slice::from_ref(&old), &args[1..]].concat())?;
                 self.bytes(args[0][0], access)?.copy_from_slice(&to_bytes(ty, &new));
                 old
             }
