@@ -216,14 +216,14 @@ impl Verifier<'_> {
                     "{} does not have it in this form",
                     self.subtarget.name()
                 );
-                infos.iter().zip(operands).try_for_each(|(info, &operand)| {
-                    self.operand(info, operand).map_err(|problem| format!("{} {problem}", info.name))
+                self.subtarget.operands(opcode, inst.form).zip(operands).try_for_each(|(info, &operand)| {
+                    self.operand(&info, operand).map_err(|problem| format!("{} {problem}", info.name))
                 })
             }
         }
     }
 
-    /// What only one form asks of an operand is checked when the instruction has its registers.
+    /// Whether a constant fits, and the rules that span operands, are checked when the instruction has its registers.
     fn operand(&self, info: &OperandInfo, operand: Operand) -> Result<(), String> {
         let isa = self.subtarget.isa();
         require!(
@@ -236,9 +236,7 @@ impl Verifier<'_> {
                 let file = self.function.class(v.reg).file;
                 require!(info.files.contains(file), "cannot be {}", isa.file(file).description);
                 let size = self.function.size_of(v);
-                let wanted = if info.size == 0 { self.subtarget.lane_mask_size() } else { info.size };
-                // An operand that some form leaves out, such as an address, has its size from the form.
-                require!(size == wanted || info.accepts.has(Accepts::NONE), "takes {wanted} units, not {size}");
+                require!(size == info.size, "takes {} units, not {size}", info.size);
             }
             Operand::Read(reg) | Operand::Write(reg) => {
                 require!(isa.file_of(reg).is_some_and(|file| info.files.contains(file)), "cannot be that register");
