@@ -1,3 +1,4 @@
 //! The AMD GPU back end of opsmith.
 
 mod builders;
+pub mod machine;

@@ -1,0 +1,217 @@
+//! From selected machine IR to a function's final code.
+
+mod branches;
+mod copies;
+mod dual;
+mod emit;
+mod inputs;
+mod latency;
+mod registers;
+mod scratch;
+mod shrink;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use opsmith_amdgpu_isa::file::{AGPR, SGPR, VGPR};
+use opsmith_amdgpu_isa::form;
+use opsmith_amdgpu_object::{Budget, Environment, FunctionKind, Input, Inputs, Resources};
+use opsmith_amdgpu_timing::{Rules, WaitOptions, insert_hazard_waits, insert_hints, insert_waits};
+use opsmith_engine::mir::{self, VReg};
+use opsmith_engine::regalloc::{self, Allocator};
+use opsmith_mc::{Listing, Subtarget};
+
+use registers::Registers;
+
+/// The names under which [`Finisher::finish`] shows its work, in order.
+pub const PASSES: &[&str] = &[
+    "inputs",
+    "prepare",
+    "schedule",
+    "spill",
+    "allocate",
+    "emit",
+    "pair",
+    "waits",
+    "hazards",
+    "issue-hints",
+    "relax-branches",
+];
+
+/// How a function meets its surroundings.
+#[derive(Clone, Copy, Debug)]
+pub struct Abi<'a> {
+    /// How it is entered.
+    pub kind: FunctionKind,
+    /// The results of a kernel's `ENTRY`, and what each is.
+    pub inputs: &'a [(VReg, Input)],
+    /// The registers that it may use.
+    pub budget: Budget,
+    /// Whether it has a trap or a debug trap.
+    pub traps: bool,
+    /// Whether a generic pointer may reach private memory.
+    pub flat_scratch: bool,
+    /// Whether a generic pointer may reach the LDS.
+    pub flat_reaches_lds: bool,
+}
+
+/// How much work to do.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Verify the code between passes, and prove the allocation.
+    pub verify: bool,
+    /// Schedule it, pair instructions, and add hints for their issue.
+    pub optimize: bool,
+}
+
+/// A function after some pass.
+#[derive(Clone, Copy, Debug)]
+pub enum Stage<'a> {
+    /// Up to register allocation.
+    Mir(&'a mir::Function, &'a Subtarget),
+    /// After it.
+    Listing(&'a Listing, &'a Subtarget),
+}
+
+impl fmt::Display for Stage<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Mir(function, subtarget) => mir::display(function, subtarget).fmt(f),
+            Self::Listing(listing, subtarget) => (0..listing.blocks.len()).try_for_each(|block| {
+                writeln!(f, "bb{block}:")?;
+                listing.block(block).iter().try_for_each(|inst| match inst.form {
+                    form::DUAL_X => write!(f, "  {} ::", subtarget.display(inst)),
+                    form::DUAL_Y => writeln!(f, " {}", subtarget.display(inst)),
+                    _ => writeln!(f, "  {}", subtarget.display(inst)),
+                })
+            }),
+        }
+    }
+}
+
+/// A function's final code, and what it needs.
+#[derive(Clone, Debug)]
+pub struct Finished {
+    /// The code, with its waits.
+    pub listing: Listing,
+    /// The inputs to enable.
+    pub inputs: Inputs,
+    /// Its registers and private memory.
+    pub resources: Resources,
+}
+
+/// Why a function could not be finished.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error(transparent)]
+    Allocation(#[from] regalloc::Error),
+    #[error("after {pass}: {error}")]
+    Verify { pass: &'static str, error: mir::VerifyError },
+    #[error("bad machine code: {inst}: {problem}")]
+    Illegal { inst: String, problem: String },
+    #[error("it needs private memory, which this system gives no such function")]
+    NoScratch,
+    #[error("it needs too much private memory")]
+    FrameTooLarge,
+}
+
+/// The passes from selected machine IR on, with buffers that serve one function after another.
+#[derive(Debug)]
+pub struct Finisher<'a> {
+    env: &'a Environment,
+    rules: Rules,
+    allocator: Allocator,
+    emitter: emit::Buffers,
+}
+
+impl<'a> Finisher<'a> {
+    /// A finisher for the functions of one module.
+    pub fn new(env: &'a Environment) -> Self {
+        Self {
+            env,
+            rules: Rules::new(env.subtarget()),
+            allocator: Allocator::default(),
+            emitter: emit::Buffers::default(),
+        }
+    }
+
+    /// Turns a function in SSA form into final code. `observer` sees it after each of the [`PASSES`].
+    pub fn finish(
+        &mut self,
+        function: &mut mir::Function,
+        abi: &Abi,
+        options: &Options,
+        observer: &mut dyn FnMut(&str, Stage),
+    ) -> Result<Finished, Error> {
+        let (env, subtarget, allocator) = (self.env, self.env.subtarget(), &mut self.allocator);
+        let mut after = |pass: &'static str, function: &mir::Function, is_ssa: bool| {
+            observer(pass, Stage::Mir(function, subtarget));
+            let verified = if options.verify && is_ssa { mir::verify(function, subtarget) } else { Ok(()) };
+            verified.map_err(|error| Error::Verify { pass, error })
+        };
+        let entry = inputs::Entry::unpack(function, abi, subtarget);
+        let mut registers = Registers::survey(function, abi, env)?;
+        after("inputs", function, true)?;
+        allocator.prepare(function, subtarget);
+        after("prepare", function, true)?;
+        if options.optimize {
+            allocator.schedule(function, subtarget, &latency::Latencies::new(subtarget, abi));
+        }
+        after("schedule", function, true)?;
+        let mut unspilled = options.verify.then(|| function.clone());
+        let scalar_budget = registers.scalar_budget(allocator.pressure());
+        let sgpr_spills = allocator.spill(function, &scalar_budget, SGPR)?;
+        let vector_budget = registers.vector_budget(allocator.pressure());
+        let vgpr_spills =
+            allocator.spill(function, &vector_budget, VGPR)? + allocator.spill(function, &vector_budget, AGPR)?;
+        after("spill", function, false)?;
+        let budget = registers.final_budget(allocator.pressure())?;
+        let layout = entry.place([Some(&mut *function), unspilled.as_mut()], abi, registers.needs_scratch(), env);
+        let used = allocator.allocate(function, &budget)?;
+        after("allocate", function, false)?;
+        if let Some(unspilled) = &unspilled {
+            regalloc::check(unspilled, function, &budget)?;
+        }
+
+        let places = registers.finish(&budget, used)?;
+        let mut listing = self.emitter.emit(function, subtarget, &places, layout.as_ref());
+        let mut after = |pass: &str, listing: &Listing| observer(pass, Stage::Listing(listing, subtarget));
+        after("emit", &listing);
+        if options.optimize {
+            dual::pair(&mut listing, subtarget);
+        }
+        after("pair", &listing);
+        let is_callable = abi.kind == FunctionKind::Callable;
+        insert_waits(&self.rules, &mut listing, WaitOptions { is_callable, flat_reaches_lds: abi.flat_reaches_lds });
+        after("waits", &listing);
+        insert_hazard_waits(&self.rules, &mut listing);
+        after("hazards", &listing);
+        if options.optimize {
+            insert_hints(&self.rules, &mut listing);
+        }
+        after("issue-hints", &listing);
+        branches::relax(&mut listing, subtarget, &self.rules, places.scalar_temp)?;
+        after("relax-branches", &listing);
+        if options.verify {
+            (0..listing.insts.len()).try_for_each(|index| size_at(&listing.insts, index, subtarget).map(drop))?;
+        }
+
+        let resources =
+            Resources { sgpr_spills, vgpr_spills, ..places.resources(&listing, subtarget, layout.as_ref()) };
+        Ok(Finished { listing, inputs: layout.map_or_else(Inputs::default, |layout| layout.enabled()), resources })
+    }
+}
+
+/// Checks the instruction at `index`, and returns its size. The second of a pair has the size of both.
+fn size_at(insts: &[opsmith_mc::Inst], index: usize, subtarget: &Subtarget) -> Result<usize, Error> {
+    let (inst, mut bytes) = (&insts[index], Vec::new());
+    let size = match inst.form {
+        form::DUAL_X if insts.get(index + 1).is_some_and(|next| next.form == form::DUAL_Y) => Ok(0),
+        form::DUAL_Y if index > 0 => subtarget.encode_pair(&insts[index - 1], inst, &mut bytes).map(|_| bytes.len()),
+        _ => subtarget.size(inst),
+    };
+    size.map_err(|error| Error::Illegal { inst: subtarget.display(inst), problem: error.to_string() })
+}

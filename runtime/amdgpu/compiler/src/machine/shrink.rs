@@ -1,0 +1,87 @@
+//! Chooses a shorter encoding for an instruction, now that its registers are known.
+
+use opsmith_amdgpu_isa::file::VGPR;
+use opsmith_amdgpu_isa::{ISA, flag, form};
+use opsmith_mc::{Flag, Inst, Modifiers, Opcode, Operand, Subtarget, ValueType};
+
+use crate::builders::{
+    accumulating, commuted, with_literal_factor, with_literal_term, with_signed_immediate, with_unsigned_immediate,
+};
+
+#[inline]
+pub(super) fn shrink(inst: &mut Inst, subtarget: &Subtarget) {
+    let shorter = if inst.form == form::E64 && inst.modifiers == Modifiers::NONE {
+        short_vector(inst, subtarget).or_else(|| short_multiply_add(inst, subtarget))
+    } else if subtarget.isa().is(inst.opcode, flag::SALU) {
+        short_scalar(inst, subtarget)
+    } else {
+        None
+    };
+    if let Some(shorter) = shorter.filter(|shorter| subtarget.check(shorter).is_ok()) {
+        *inst = shorter;
+    }
+}
+
+/// Swaps the first two sources, if some instruction of the processor does the same with them that way round.
+pub(super) fn commute(inst: &mut Inst, first: usize) -> Option<()> {
+    let is_commutative = ISA.is(inst.opcode, Flag::COMMUTATIVE);
+    inst.opcode = if is_commutative { inst.opcode } else { commuted(inst.opcode)? };
+    inst.operands.swap(first, first + 1);
+    Some(())
+}
+
+fn short_vector(inst: &Inst, subtarget: &Subtarget) -> Option<Inst> {
+    let isa = subtarget.isa();
+    let accumulates = |opcode: &Opcode| inst.operands.last() == inst.operands.first() && subtarget.supports(*opcode);
+    let opcode = accumulating(inst.opcode).filter(accumulates).unwrap_or(inst.opcode);
+    if !subtarget.supports_form(opcode, form::E32) {
+        return None;
+    }
+    let mut short = Inst { opcode, form: form::E32, ..*inst };
+    let first = isa.def_count(opcode);
+    if short.operands.get(first + 1).is_some_and(|second| !is_vgpr(second)) {
+        if !is_vgpr(&short.operands[first]) {
+            return None;
+        }
+        // The factors of a multiply-add commute, whatever is said of the instruction as a whole.
+        match opcode == inst.opcode {
+            true => commute(&mut short, first)?,
+            false => short.operands.swap(first, first + 1),
+        }
+    }
+    Some(short)
+}
+
+/// A multiply-add whose literal is part of a short form.
+fn short_multiply_add(inst: &Inst, subtarget: &Subtarget) -> Option<Inst> {
+    let index = inst.operands.iter().position(|operand| is_literal(operand, subtarget))?;
+    let mut short = Inst { form: form::E32, ..*inst };
+    short.opcode = if index == 3 { with_literal_term(inst.opcode)? } else { with_literal_factor(inst.opcode)? };
+    if index == 1 || index == 3 && !is_vgpr(&short.operands[2]) {
+        short.operands.swap(1, 2);
+    }
+    Some(short)
+}
+
+fn is_vgpr(operand: &Operand) -> bool {
+    operand.reg().is_some_and(|reg| ISA.file(VGPR).contains(reg))
+}
+
+fn is_literal(operand: &Operand, subtarget: &Subtarget) -> bool {
+    matches!(*operand, Operand::Imm(bits) if !subtarget.is_inline_constant(ValueType::I32, bits))
+}
+
+/// A form that has room for sixteen bits of what would be a literal.
+fn short_scalar(inst: &Inst, subtarget: &Subtarget) -> Option<Inst> {
+    let index = inst.operands.iter().position(|operand| is_literal(operand, subtarget))?;
+    let mut short = *inst;
+    if index + 2 == inst.operands.len() {
+        commute(&mut short, index)?;
+    }
+    let bits = short.operands.last()?.imm()? as i32;
+    let signed = with_signed_immediate(short.opcode).filter(|_| i16::try_from(bits).is_ok());
+    short.opcode = signed.or(with_unsigned_immediate(short.opcode).filter(|_| u16::try_from(bits).is_ok()))?;
+    short.form = subtarget.isa().default_form(short.opcode);
+    *short.operands.last_mut()? = Operand::Imm(bits.into());
+    Some(short)
+}
