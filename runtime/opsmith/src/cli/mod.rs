@@ -1,6 +1,7 @@
 //! The command line. Each subcommand has a file, with its `Options` and a `run`.
 
 mod files;
+mod mc;
 mod tblgen;
 
 use std::ffi::OsString;
@@ -19,12 +20,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Assemble or disassemble, as llvm-mc does
+    Mc(mc::Options),
     /// Evaluate a TableGen file, as llvm-tblgen does
     Tblgen(tblgen::Options),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse_from(with_two_dashes(std::env::args_os())).command {
+        Command::Mc(options) => mc::run(options),
         Command::Tblgen(options) => tblgen::run(options),
     };
     let Err(Failure { status, report }) = outcome else { return ExitCode::SUCCESS };

@@ -1,0 +1,146 @@
+//! `opsmith mc`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use opsmith_amdgpu_object::assembly::{self, Diagnostic};
+use opsmith_amdgpu_object::{CodeObject, Environment, TargetOptions};
+use opsmith_amdgpu_timing::{Rules, check_code};
+
+use super::{Failure, files};
+
+const ELF_MAGIC: &[u8] = b"\x7fELF";
+
+const EXAMPLES: &str = "Examples:
+  opsmith mc -triple=amdgcn-amd-amdhsa -mcpu=gfx1100 -filetype=hsaco kernel.s -o kernel.hsaco
+  echo 'v_add_f32 v0, v1, v2' | opsmith mc -mcpu=gfx900 -show-encoding
+  echo '0x01,0x05,0x00,0x02' | opsmith mc -mcpu=gfx900 -disassemble
+  opsmith mc -disassemble kernel.hsaco";
+
+#[derive(clap::Args)]
+#[command(args_override_self = true, after_help = EXAMPLES)]
+pub struct Options {
+    /// Assembly; or, to disassemble, bytes as numbers or an ELF file [default: standard input]
+    input: Option<PathBuf>,
+    /// The target
+    #[arg(long, alias = "arch", default_value = "amdgcn-amd-amdhsa")]
+    triple: String,
+    /// The processor; `help` lists them. An ELF file names its own
+    #[arg(long, default_value = "", hide_default_value = true)]
+    mcpu: String,
+    /// Features to turn on or off, such as +wavefrontsize64,-xnack; `help` lists them
+    #[arg(long, allow_hyphen_values = true)]
+    mattr: Vec<String>,
+    /// The code object version, unless the file gives one
+    #[arg(long, value_name = "N")]
+    amdhsa_code_object_version: Option<u32>,
+    /// Write to FILE [default: standard output]
+    #[arg(short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Look for included files in DIR too
+    #[arg(short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// What to write
+    #[arg(long, value_enum, default_value_t = FileType::Asm)]
+    filetype: FileType,
+    /// Show each instruction's bytes
+    #[arg(long)]
+    show_encoding: bool,
+    /// Turn machine code into text
+    #[arg(long, conflicts_with = "filetype")]
+    disassemble: bool,
+    /// Report each wait or wait state that any path through a function lacks, and write nothing
+    #[arg(long, conflicts_with_all = ["filetype", "disassemble"])]
+    check_timing: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum FileType {
+    /// The text, with macros expanded and instructions respelled
+    Asm,
+    /// A relocatable object
+    Obj,
+    /// A code object that a runtime can load
+    Hsaco,
+}
+
+pub fn run(options: Options) -> Result<(), Failure> {
+    let features = options.mattr.join(",");
+    let target = TargetOptions {
+        triple: &options.triple,
+        cpu: &options.mcpu,
+        features: &features,
+        version: options.amdhsa_code_object_version,
+        ..TargetOptions::default()
+    };
+    let write = |bytes: &[u8]| files::write(options.output.as_deref(), |out| out.write_all(bytes));
+    if let Some(help) = target.help() {
+        return write(help.as_bytes());
+    }
+    let environment = Environment::new(&target).map_err(Failure::input)?;
+    let bytes = files::read(options.input.as_deref())?;
+    let file_name = files::named(options.input.as_deref()).map_or(files::STDIN.into(), Path::to_string_lossy);
+    let refuse = |cause: &dyn std::fmt::Display| Failure::input(format_args!("{file_name}: {cause}"));
+    if bytes.starts_with(ELF_MAGIC) {
+        if options.check_timing {
+            return check_timing(&bytes, &file_name);
+        } else if !options.disassemble {
+            return Err(refuse(&"this is an ELF file; pass -disassemble to read it"));
+        }
+        return write(
+            assembly::disassemble(&bytes, &features, options.show_encoding).map_err(|error| refuse(&error))?.as_bytes(),
+        );
+    }
+
+    let source = str::from_utf8(&bytes).map_err(|error| refuse(&format_args!("the text is not UTF-8: {error}")))?;
+    let include = |name: &str| {
+        let beside = options.input.iter().filter_map(|input| input.parent());
+        let mut paths = options.include_dirs.iter().map(PathBuf::as_path).chain(beside).map(|folder| folder.join(name));
+        std::fs::read(paths.find(|path| path.exists()).unwrap_or_else(|| name.into()))
+    };
+    let list = options.filetype == FileType::Asm && !options.check_timing;
+    let settings =
+        assembly::Options { file_name: &file_name, list, show_encoding: options.show_encoding, include: &include };
+    let (text, diagnostics, object) = if options.disassemble {
+        let (text, diagnostics) = assembly::disassemble_hex(&environment, source, &settings);
+        (text, diagnostics, Default::default())
+    } else {
+        let assembled = assembly::assemble(&environment, source, &settings);
+        (assembled.listing, assembled.diagnostics, assembled.object)
+    };
+    let outcome = report(&diagnostics);
+    match options.filetype {
+        // The good lines go to a pipe whatever the others are, but a file is written whole or not at all.
+        FileType::Asm if list && files::named(options.output.as_deref()).is_none() => {
+            write(text.as_bytes()).and(outcome)
+        }
+        _ if outcome.is_err() => outcome,
+        _ if options.check_timing => {
+            check_timing(&object.to_relocatable().map_err(|error| refuse(&error))?, &file_name)
+        }
+        FileType::Asm => write(text.as_bytes()),
+        FileType::Obj => write(&object.to_relocatable().map_err(|error| refuse(&error))?),
+        FileType::Hsaco => write(&assembly::link(object).map_err(|error| refuse(&error))?),
+    }
+}
+
+fn check_timing(bytes: &[u8], file_name: &str) -> Result<(), Failure> {
+    let object = CodeObject::load(bytes, 0).map_err(|error| Failure::input(format_args!("{file_name}: {error}")))?;
+    let mut lines = Vec::new();
+    for (name, subtarget, code) in object.functions() {
+        for (offset, violation) in check_code(&Rules::new(subtarget), code, 0) {
+            let inst = subtarget
+                .decode(&code[offset as usize..])
+                .map(|word| subtarget.display(&word.inst))
+                .unwrap_or_default();
+            lines.push(format!("{file_name}: error: at {name}+{offset:#x}, {inst}: {violation}"));
+        }
+    }
+    if lines.is_empty() { Ok(()) } else { Err(Failure::diagnostic(lines.join("\n"))) }
+}
+
+fn report(diagnostics: &[Diagnostic]) -> Result<(), Failure> {
+    let mut errors = std::io::BufWriter::new(std::io::stderr().lock());
+    let _ = diagnostics.iter().try_for_each(|diagnostic| writeln!(errors, "{diagnostic}"));
+    if diagnostics.iter().all(|diagnostic| diagnostic.is_warning) { Ok(()) } else { Err(Failure::diagnostic("")) }
+}
