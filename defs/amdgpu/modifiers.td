@@ -107,6 +107,10 @@ def TH : Modifier<3, [Bypass<"TH_LOAD_">] # Hints<"TH_LOAD_", ["RT", "NT", "HT",
 def CBSZ : Modifier<3, [Decimal<"cbsz">]>;
 def ABID : Modifier<4, [Decimal<"abid">]>;
 def BLGP : Modifier<3, [Decimal<"blgp">]>;
+// Which byte of each scale's register: the low bit of its number, and the high one.
+def SCALE_SEL : Modifier<2, [PaddedArray<"op_sel", 3>]>;
+let alwaysShown = true in
+  def SCALE_SEL_HI : Modifier<2, [PaddedArray<"op_sel_hi", 3>]>;
 def INDEX_KEY : Modifier<2, [Decimal<"index_key">]>;
 
 def REL32_LO : Relocation<"rel32@lo">;

@@ -21,7 +21,7 @@ class GcnConstants<list<Type> of, int size, Type realsAs, list<InlineFloat> real
 
 // A packed operand's inline constant is one word, not two copies. A matrix's is each element.
 def WordConstants : GcnConstants<[i32, f32, v2i16, v2f32, v2i32, v4i32, v8i32, v16i32, v32i32,
-                                  v4f32, v8f32, v16f32, v32f32], 32, f32, SingleFloats>;
+                                  v4f32, v8f32, v16f32, v32f32, v8i16, v16i16], 32, f32, SingleFloats>;
 def ShortConstants : GcnConstants<[i16], 16, f32, SingleFloats>;
 def HalfConstants : GcnConstants<[f16], 16, f16, HalfFloats>;
 def BrainConstants : GcnConstants<[bf16], 16, bf16, BrainFloats>;

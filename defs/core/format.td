@@ -130,6 +130,8 @@ class Format<string text, int bytes, When where, list<FormatItem> parts> {
   bit takesLiteral = false;
   // It is not for instructions that have an operand of more units than this, lane masks apart.
   int widestOperand = 32;
+  // It is not for instructions that read their result's register.
+  bit refusesTied = false;
   // It is only for instructions that have this operand.
   string onlyWith = "";
   // The modifier that picks the half of a register, for operands of half a unit.

@@ -33,6 +33,8 @@ class Option<Modifier of, When where = Everywhere, list<Spelling> spelt = []> {
   Modifier modifier = of;
   When when = where;
   list<Spelling> spellings = spelt;
+  // For a modifier with a bit for each operand, the bits that it has, if not those of the instruction's operands.
+  int operandBits = ?;
   // The bits in `forcedMask` have no choice but to be those of `forced`. They need not be set in an `Inst`.
   int forcedMask = 0;
   int forced = 0;

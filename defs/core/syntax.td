@@ -13,7 +13,8 @@ def AsRoutine : Notation;  // As a Routine of the target's has it.
 class Spelling<Notation how, string word = ""> {
   Notation notation = how;
   string key = word;
-  // It is for `count` values from `first` on, or for all if `count` is 0. `first` is written as `base`.
+  // It is for `count` values from `first` on, or for all if `count` is 0. `first` is written as `base`,
+  // which for an array is instead the least number of elements.
   int first = 0;
   int count = 0;
   int base = 0;
@@ -34,6 +35,10 @@ class Hex<string word = ""> : Spelling<AsHex, word>;
 class Array<string word, int width = 1, int values = 0> : Spelling<AsArray, word> {
   let elementWidth = width;
   let count = values;
+}
+// Bits, with zeros after them to make so many.
+class PaddedArray<string word, int length> : Array<word> {
+  let base = length;
 }
 // One value. Of several spellings for a value, the first is printed and all are read.
 class Named<string word, string text, int value, When where = Everywhere>

@@ -92,7 +92,7 @@ class FlatFormats<int segment, int vectorWords, int scalarWords> {
   defvar scratch = !eq(segment, 1);
   defvar noVaddr = Absent<"vaddr", "off">;
   defvar noSaddr = Absent<"saddr", "off">;
-  defvar sgprs = OnlyRegisters<AddressFiles # !if(scratch, [M0File], []<RegisterFile>), scalarWords>;
+  defvar sgprs = OnlyRegisters<!listremove(AddressFiles, [NullFile]) # !if(scratch, [M0File], []<RegisterFile>), scalarWords>;
   defvar vaddr = !if(vectorWords, [VgprAddress<39, 32, vectorWords>], [noVaddr, Fixed<39, 32>]);
   // What stands for no scalar address is 127, or the null register's code where there is one.
   defvar saddr9 = !if(scalarWords, [Field<"saddr", 54, 48, sgprs>], [noSaddr, Fixed<54, 48, !if(segment, 127, 0)>]);

@@ -29,7 +29,7 @@ def Vop3pMixed : PackedFamily<Selects<0>.items # [Any<NEG, 63, 61>, Any<ABS, 10,
 
 // gfx12's sparse products pick a part of their index register.
 def Vop3pSparse : PackedFamily<[Mod<INDEX_KEY, 12, 11>, Fixed<13, 13>, Fixed<14, 14, 1>, Fixed<60, 59, 3>] #
-                               PackedNegation # [Bit<CLAMP, 15>], false>;
+                               [Field<"index", 58, 50>] # PackedNegation # [Bit<CLAMP, 15>], false>;
 
 // MFMA. On gfx908 the sums are in AGPRs; later one bit says which file they and the result are in.
 
@@ -48,7 +48,7 @@ defvar MfmaSums = [Field<"src2", 58, 50>, AccBit<"src2", 15>];
 def Mai : MfmaFamily<MfmaFactors, MfmaSums>;
 // From gfx940 the f64 products have a negation for each source in place of BLGP.
 def MaiNegating : MfmaFamily<MfmaFactors, MfmaSums, [Array<"neg">]>;
-def MaiSparse : MfmaFamily<MfmaFactors, [Field<"src2", 58, 50>]>;
+def MaiSparse : MfmaFamily<MfmaFactors # [Field<"index", 58, 50>], []>;
 
 // The factors' format, which CBSZ and BLGP give, decides how many registers they take.
 class SizedFactor<string name, int hi, int lo, Modifier by> : Field<name, hi, lo> {
@@ -58,3 +58,11 @@ class SizedFactor<string name, int hi, int lo, Modifier by> : Field<name, hi, lo
 defvar SizedFactors = [SizedFactor<"src0", 40, 32, CBSZ>, AccBit<"src0", 59>,
                        SizedFactor<"src1", 49, 41, BLGP>, AccBit<"src1", 60>];
 def MaiAnyFormat : MfmaFamily<SizedFactors, MfmaSums>;
+
+// v_mfma_ld_scale_b32 and then a product, as one instruction.
+def MaiScaled : OneForm<[Format<"VOP3PX2", 16, Since<GFX950>, [
+  Fixed<31, 23, 0b110100111>, Fixed<22, 16, 0x2c>, Fixed<15, 13>, Fixed<10, 0>, Fixed<63, 61>, Fixed<58, 50>,
+  Field<"scale0", 40, 32>, Field<"scale1", 49, 41>, Mod<SCALE_SEL, 12, 11>, Mod<SCALE_SEL_HI, 60, 59>,
+  Fixed<95, 87, 0b110100111>, Op<86, 80>, Fixed<78, 75, 1>, Field<"vdst", 71, 64>, AccBit<"vdst", 79>,
+  SizedFactor<"src0", 104, 96, CBSZ>, AccBit<"src0", 123>, SizedFactor<"src1", 113, 105, BLGP>, AccBit<"src1", 124>,
+  Field<"src2", 122, 114>, AccBit<"src2", 79>, Mod<CBSZ, 74, 72>, Mod<BLGP, 127, 125>]>], E64>;

@@ -52,19 +52,20 @@ defvar Sdwa8Src0 = [Field<"src0", 39, 32, Vgprs>, Fixed<47, 46>, Fixed<55, 55>, 
 defvar Sdwa9Src0 = [Field<"src0", 39, 32>, ScalarBit<"src0", 55>];
 defvar Sdwa9Src1 = [Field<"src1", 16, 9>, ScalarBit<"src1", 63>];
 
+class Sdwa9<list<FormatItem> parts> : NarrowFormat<"SDWA", 8, Between<GFX9, GFX11>, parts> {
+  let refusesTied = true;
+}
 class Sdwa<list<FormatItem> word, bit binary> {
   list<Format> all = [
     NarrowFormat<"SDWA", 8, Between<GFX8, GFX9>,
                  word # !if(binary, Vsrc1, []) # Sdwa8Src0 # SdwaClamp # SdwaResult # SdwaSources>,
-    NarrowFormat<"SDWA", 8, Between<GFX9, GFX11>,
-                 word # !if(binary, Sdwa9Src1, [Fixed<63, 63>]) # Sdwa9Src0 # SdwaClamp # [Mod<OMOD, 47, 46>] #
-                 SdwaResult # SdwaSources>];
+    Sdwa9<word # !if(binary, Sdwa9Src1, [Fixed<63, 63>]) # Sdwa9Src0 # SdwaClamp # [Mod<OMOD, 47, 46>] # SdwaResult #
+          SdwaSources>];
 }
 
 defvar Sdwa8Compare = NarrowFormat<"SDWA", 8, Between<GFX8, GFX9>,
   VopcWord # VccResult # Vsrc1 # Sdwa8Src0 # SdwaClamp # [Fixed<44, 40>] # SdwaSources>;
-class Sdwa9Compare<list<FormatItem> result> : NarrowFormat<"SDWA", 8, Between<GFX9, GFX11>,
-  VopcWord # Sdwa9Src0 # Sdwa9Src1 # SdwaSources # result>;
+class Sdwa9Compare<list<FormatItem> result> : Sdwa9<VopcWord # Sdwa9Src0 # Sdwa9Src1 # SdwaSources # result>;
 // It has no use for an instruction that writes only exec.
 class NeedsOperand<string operand, Format like> : NarrowFormat<like.name, like.size, like.when, like.items> {
   let onlyWith = operand;
@@ -190,8 +191,13 @@ class Vop3Family<Long formats> : Family<[
 def Vop3 : Vop3Family<Long<Vop3Result, true>>;
 def Vop3WithCarry : Vop3Family<Long<Vop3Carry, false>>;
 
+// On gfx12 a conversion of a float of eight bits picks its byte where others pick halves.
+def Vop1ReadsByte : Vop1Family<[Mod<BYTE_SEL, 12, 12>, Mod<BYTE_SEL, 11, 11, 1>, Fixed<14, 13>]>;
+def Vop3WritesByte : Vop3Family<Long<Vop3Result, true, [Mod<BYTE_SEL, 14, 13>, Fixed<12, 11>]>>;
+
 // Those with one form, which is written without a suffix.
 def Vop1Only : OneForm<Short<"VOP1", Vop1Word>.all, E32>;
+def Vop2Only : OneForm<Short<"VOP2", Vop2Word # Vsrc1>.all, E32>;
 def Vop3Only : OneForm<Long<Vop3Result, true>.all, E64>;
 def Vop3OnlyWithCarry : OneForm<Long<Vop3Carry, false>.all, E64>;
 def Vop2Bare : OneForm<[Format<"VOP2", 4, Everywhere, [Fixed<31, 31>, Op<30, 25>, Fixed<24, 0>]>], E32>;

@@ -85,7 +85,9 @@ class VectorShape<list<Type> types, int sources> {
       !if(!or(floatResult, floatSource), Clamps, []<Option>) #
       !if(floatResult, [Option<OMOD>], []<Option>) #
       !if(floatSource, [Option<SEXT>], []<Option>) #
-      !if(!empty(!filter(type, types, !eq(type.width, 16))), []<Option>, SelectsHalves);
+      !if(!empty(!filter(type, types, !eq(type.width, 16))), []<Option>, SelectsHalves) #
+      !if(!and(!eq(types[0], i16), !eq(!size(types), 1)), !cond(!eq(sources, 3): Clamps, !eq(sources, 2): [Option<CLAMP, Between<GFX10, GFX11>>],
+                                   true: []<Option>), []<Option>);
 }
 
 // The modifiers that it takes follow from its types. `extraOptions` adds to them.

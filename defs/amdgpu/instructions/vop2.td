@@ -64,7 +64,7 @@ def V_FMAC_F32 : VOP2Mac<[f32], (fma $src0, $src1, $src2),
 def V_FMAC_F64 : VOP2Mac<[f64], (fma $src0, $src1, $src2), [From<GFX90A, 0x04>]>;
 def V_FMAC_LEGACY_F32 : VOP2Mac<[f32], (amdgcn_fma_legacy $src0, $src1, $src2),
     [From<GFX10_3, 0x06>, From<GFX11, 0x06, "v_fmac_dx9_zero_f32">, Removed<GFX12>]>;
-def V_PK_FMAC_F16 : VOP2Mac<[v2f16], (fma $src0, $src1, $src2), [From<GFX908, 0x3c>, From<GFX10, 0x3c>]>;
+def V_PK_FMAC_F16 : VOP2Mac<[v2f16], (fma $src0, $src1, $src2), [From<GFX908, 0x3c>, From<GFX10, 0x3c, as = Vop2Only>]>;
 
 // Multiply-adds with a constant factor, or a constant term.
 class VOP2MK<Type type, Operation mad, list<Entry> entries>
@@ -215,7 +215,7 @@ def V_CVT_PK_U16_U32 : VOP2<[i32], (join_shorts (clamp_to_u16 $src0), (clamp_to_
 def V_CVT_PK_I16_F32 : VOP3x2<[i32, f32], (join_shorts (fptosi_sat $src0), (fptosi_sat $src1)), [From<GFX11, 0x306>]>;
 def V_CVT_PK_U16_F32 : VOP3x2<[i32, f32], (join_shorts (fptoui_sat $src0), (fptoui_sat $src1)), [From<GFX11, 0x307>]>;
 def V_CVT_PKACCUM_U8_F32 : VOP2Mac<[i32, f32, i32], (insert_float_as_byte $src0, $src1, $src2),
-    [From<GFX6, 0x12c, as = Vop3>, From<GFX8, 0x1f0>, Removed<GFX10>]>;
+    [From<GFX6, 0x2c, lacks = [E32]>, From<GFX8, 0x1f0, as = Vop3>, Removed<GFX10>]>;
 def V_PACK_B32_F16 : VOP3x2<[i32, f16], (bitcast (join_f16 $src0, $src1)), [From<GFX9, 0x2a0>, From<GFX10, 0x311>]>;
 
 // Lanes.

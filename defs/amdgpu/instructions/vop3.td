@@ -212,7 +212,7 @@ def V_BFE_I32 : VOP3<[i32], (amdgcn_sbfe $src0, $src1, $src2),
     [From<GFX6, 0x149>, From<GFX8, 0x1c9>, From<GFX10, 0x149>, From<GFX11, 0x211>]>;
 def V_BFI_B32 : VOP3<[i32], (bit_select $src0, $src1, $src2),
     [From<GFX6, 0x14a>, From<GFX8, 0x1ca>, From<GFX10, 0x14a>, From<GFX11, 0x212>]>;
-let extraOptions = SelectsHalves in {
+let extraOptions = SelectsHalves # [Option<CLAMP, Since<GFX9>>] in {
   def V_ALIGNBIT_B32 : VOP3<[i32], (fshr $src0, $src1, $src2),
       [From<GFX6, 0x14e>, From<GFX8, 0x1ce>, From<GFX10, 0x14e>, From<GFX11, 0x216>]>;
   def V_ALIGNBYTE_B32 : VOP3<[i32], (amdgcn_alignbyte $src0, $src1, $src2),

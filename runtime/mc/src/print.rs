@@ -202,9 +202,8 @@ impl Printer<'_> {
             Some((_, Err(float))) => self.out.push_str(float),
             None => {
                 let word = constants.forced_word(value).map_or(value, i64::from);
-                let ambiguous = slot.place != Place::Literal
-                    && (subtarget.inline(constants, word).is_some()
-                        || constants.width < 32 && word >> constants.width != 0);
+                let ambiguous = slot.place != Place::Literal && subtarget.inline(constants, word).is_some()
+                    || constants.width < 32 && word >> constants.width != 0;
                 self.out.push_str(if ambiguous { "lit(" } else { "" });
                 push_hex(self.out, word);
                 self.out.extend(ambiguous.then_some(')'));

@@ -79,9 +79,9 @@ impl Subtarget {
             Notation::Hex => push_hex(out, number),
             Notation::Either => push_hex(out, number & i64::from(used)),
             Notation::Array(width) => {
-                for (index, at) in elements(spelling.listed(used), width).enumerate() {
+                for (index, at) in elements(spelling.listed(used) | !(!0 << spelling.base), width).enumerate() {
                     out.push(if index == 0 { '[' } else { ',' });
-                    push_decimal(out, number >> at & !(!0 << width));
+                    push_decimal(out, value.wrapping_sub(spelling.first.into()) >> at & !(!0 << width));
                 }
                 out.push(']');
             }

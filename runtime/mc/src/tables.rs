@@ -332,7 +332,7 @@ pub struct Spelling {
     pub first: i32,
     /// How many it is for, or 0 for all.
     pub count: i32,
-    /// What the first is written as.
+    /// What the first is written as. For an array, the least number of elements.
     pub base: i32,
     /// Where it exists.
     pub when: Condition,

@@ -68,6 +68,7 @@ pub(crate) struct Format<'a> {
     pub modifiers: Vec<Group<'a, usize>>,
     pub takes_literal: bool,
     pub widest_operand: u8,
+    pub refuses_tied: bool,
     pub only_with: &'a str,
     /// The modifier that picks the half of a register, and the feature with which both halves are named.
     pub halves: Option<(usize, Option<usize>)>,
@@ -90,6 +91,7 @@ impl<'a> Format<'a> {
             modifiers: Vec::new(),
             takes_literal: record.get("takesLiteral")?,
             widest_operand: record.get("widestOperand")?,
+            refuses_tied: record.get("refusesTied")?,
             only_with: record.get("onlyWith")?,
             halves: record.get::<Option<Record>>("halves")?.map(|it| (target.modifier(it).id, names_halves)),
         };

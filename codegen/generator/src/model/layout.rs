@@ -92,7 +92,7 @@ fn place_operands<'a>(
 ) -> Result<Option<Vec<Slot<'a>>>, Error> {
     let operands = &instruction.operands;
     let is_too_wide = |class: Record| class.get::<u8>("size").is_ok_and(|size| size > format.widest_operand);
-    if operands.iter().any(|operand| is_too_wide(operand.class))
+    if operands.iter().any(|operand| is_too_wide(operand.class) || format.refuses_tied && operand.tied_to.is_some())
         || !(format.only_with.is_empty() || operands.iter().any(|operand| operand.name == format.only_with))
     {
         return Ok(None);
@@ -158,7 +158,8 @@ fn place_modifier<'a>(
             true => it.info.modifiers >> modifier.id & 1 != 0,
             false => modifier.operands.contains(&it.info.name),
         };
-        slot.used &= slots.iter().filter(takes).fold(0, |used, slot| used | 1 << slot.info.modifier_bit);
+        let present = slots.iter().filter(takes).fold(0, |used, slot| used | 1 << slot.info.modifier_bit);
+        slot.used &= option.map_or(Ok(None), |option| option.get("operandBits"))?.unwrap_or(present);
     }
     Ok((slot.used != 0).then_some(slot))
 }

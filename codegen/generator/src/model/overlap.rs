@@ -30,9 +30,11 @@ pub(super) fn check(target: &Target<'_>, encodings: &Encodings<'_, '_>) -> Resul
         // Many of the other formats fix the same bits, and can share an index.
         let mut indices: FxHashMap<u128, FxHashMap<u128, Vec<&Fixed>>> = FxHashMap::default();
         for (second, other) in formats.iter().enumerate().skip(first) {
-            // The two halves of a word are meant to be read from the same bytes.
+            // The two halves of a word are meant to be read from the same bytes. So is a prefix, and the longer
+            // instruction that begins with it: the decoder takes that one if it can.
             if one.when.generations & other.when.generations == 0
                 || (one.fixed_bits ^ other.fixed_bits) & one.fixed_mask & other.fixed_mask != 0
+                || (one.opcode.place(!0) & other.all_bits() == 0) != (other.opcode.place(!0) & one.all_bits() == 0)
                 || one.partner_mask & other.opcode.place(!0) != 0
             {
                 continue;

@@ -13,7 +13,9 @@ pub fn check(subtarget: &Subtarget, inst: &Inst, partner: Option<&Inst>) -> Resu
         bus.carry(subtarget, half)?;
         check_lds_direct(half)?;
     }
-    check_early_results(inst)?;
+    if ISA.is(inst.opcode, flag::MFMA) {
+        check_sums(inst)?;
+    }
     partner.map_or(Ok(()), |second| check_pair(subtarget, inst, second))
 }
 
@@ -87,17 +89,14 @@ fn check_lds_direct(inst: &Inst) -> Result<(), Error> {
     }
 }
 
-fn check_early_results(inst: &Inst) -> Result<(), Error> {
-    let infos = ISA.operands(inst.opcode);
-    let (true, Some(result)) =
-        (infos.first().is_some_and(|it| it.early_clobber), inst.operands.first().and_then(|it| it.reg()))
-    else {
-        return Ok(());
-    };
-    let overlaps = |index: &usize| inst.operands[*index].reg().is_some_and(|source| source.overlaps(result));
-    match (1..infos.len()).filter(|&index| !infos[index].is_def && infos[index].tied_to.is_none()).find(overlaps) {
-        Some(index) => Err(Error::rule(Some(index), "this source must not overlap the result")),
-        None => Ok(()),
+/// A product of several passes writes the start of its result before it has read the end of its sums.
+fn check_sums(inst: &Inst) -> Result<(), Error> {
+    const SUMS: usize = 3;
+    match (inst.operands[0].reg(), inst.operands.get(SUMS).and_then(|sums| sums.reg())) {
+        (Some(result), Some(sums)) if sums.size > 4 && sums != result && sums.overlaps(result) => {
+            Err(Error::rule(Some(SUMS), "the sums must be the result's registers, or none of them"))
+        }
+        _ => Ok(()),
     }
 }
 

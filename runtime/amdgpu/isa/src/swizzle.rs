@@ -18,12 +18,15 @@ fn with_masks(parts: Parts<'_>, and: u32, or: u32, xor: u32) -> u32 {
 pub fn print(parts: Parts<'_>, value: u32, out: &mut String) -> std::fmt::Result {
     let is = |name| mode(parts, name).is_some_and(|bits| parts.get(name, bits) == parts.get(name, value));
     let get = |name| parts.get(name, value);
+    let has_only = |name, rest: &[&str]| {
+        is(name) && rest.iter().fold(parts.with(name, value, 0), |left, part| parts.with(part, left, 0)) == 0
+    };
     if is("QUAD_PERM") {
         let [a, b, c, d] = [0, 2, 4, 6].map(|at| get("lanes") >> at & 3);
         return write!(out, "swizzle(QUAD_PERM,{a},{b},{c},{d})");
-    } else if is("ROTATE") {
+    } else if has_only("ROTATE", &["direction", "distance"]) {
         return write!(out, "swizzle(ROTATE,{},{})", get("direction"), get("distance"));
-    } else if is("FFT") {
+    } else if has_only("FFT", &["pattern"]) {
         return write!(out, "swizzle(FFT,{})", get("pattern"));
     } else if !is("BITMASK_PERM") {
         return write!(out, "{value}");
@@ -36,6 +39,9 @@ pub fn print(parts: Parts<'_>, value: u32, out: &mut String) -> std::fmt::Result
         write!(out, "swizzle(REVERSE,{})", xor + 1)
     } else if group > 1 && group.is_power_of_two() && or < group && xor == 0 {
         write!(out, "swizzle(BROADCAST,{group},{or})")
+    } else if or & (and | xor) != 0 || xor & !and != 0 {
+        // Letters would give the same lanes, but other bits.
+        write!(out, "{value}")
     } else {
         // What each bit of the lane's number becomes: 0, itself, its inverse or 1.
         let letter =

@@ -9,9 +9,8 @@ use crate::{Routine, swizzle};
 pub fn print(routine: Routine, parts: Parts<'_>, value: u32, out: &mut String) {
     // Writing to a string cannot fail.
     let _ = match routine {
-        Routine::WaitCounts => print_counters(parts, value, out),
-        Routine::DependencyCounts if value & !parts.all_ones() != 0 => write!(out, "{value:#x}"),
-        Routine::DependencyCounts => print_counters(parts, value, out),
+        Routine::WaitCounts | Routine::DependencyCounts if value & !parts.all_ones() != 0 => write!(out, "{value:#x}"),
+        Routine::WaitCounts | Routine::DependencyCounts => print_counters(parts, value, out),
         Routine::AluDelay => print_delay(parts, value, out),
         Routine::HardwareRegister => print_hardware_register(parts, value, out),
         Routine::Message => print_message(parts, value, out),
