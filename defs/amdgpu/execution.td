@@ -80,6 +80,10 @@ def GPR_INDEX_DISTANCE : BitField<GPR_INDEX, 7, 0>;
 // A bit for each source, and then one for the result.
 def GPR_INDEX_OPERANDS : BitField<GPR_INDEX, 15, 12>;
 
+def RELATIVE_DISTANCES : BitFields<32, "RELATIVE_", "M0, for a relative move that has two distances">;
+def RELATIVE_SOURCE : BitField<RELATIVE_DISTANCES, 9, 0>;
+def RELATIVE_RESULT : BitField<RELATIVE_DISTANCES, 25, 16>;
+
 class WaveMessage<string name, When when_> {
   int id = NumberNamed<Message.parts[0], "MSG_" # name>.value;
   When when = when_;

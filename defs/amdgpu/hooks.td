@@ -7,6 +7,8 @@ def GlobalAddress : Addressing;   // vaddr, or saddr plus a 32-bit vaddr
 def ScratchAddress : Addressing;  // vaddr, saddr, both or neither
 def BufferAddress : Addressing;   // srsrc, soffset, and vaddr as OFFEN, IDXEN and ADDR64 say
 def LdsAddress : Addressing;      // vaddr
+def LdsByLane : Addressing;       // M0, and a word for each lane
+def SaddrByLane : Addressing;     // saddr, and a word for each lane
 
 // The part of a register that a narrow access uses.
 class RegisterPart : HookCase;
@@ -23,6 +25,13 @@ class Load<Addressing how, int size, bit extendsSign = false, RegisterPart into 
   int bytes = size;
   bit signed = extendsSign;
   RegisterPart part = into;
+}
+
+// The lanes' values go one after another into the LDS, from M0 plus the offset on.
+class LoadToLds<Addressing how, int size, bit extendsSign = false> : Hook<"load_to_lds", AddressOperands> {
+  Addressing addressing = how;
+  int bytes = size;
+  bit signed = extendsSign;
 }
 
 class Store<Addressing how, int size, RegisterPart from = WholeRegister> : Hook<"store", AddressOperands # ["vdata"]> {
@@ -50,6 +59,11 @@ class StorePair<int size, int elements = 1> : Hook<"store_pair", ["vaddr", "vdat
   int stride = elements;
 }
 
+// ds_append and ds_consume: the word at M0 goes up or down by the number of active lanes, which all get its old value.
+class CountLanes<bit up> : Hook<"count_lanes", ["vdst"]> {
+  bit adds = up;
+}
+
 // `sbase` is an address, or a buffer's descriptor if it has four registers.
 class ScalarLoad<int size, bit extendsSign = false> : Hook<"scalar_load", ["sdst", "sbase", "soffset"]> {
   int bytes = size;
@@ -68,8 +82,9 @@ class CountLanesBelow<int first> : Hook<"count_lanes_below", ["vdst", "src0", "s
   int firstLane = first;
 }
 // ds_bpermute pulls from the lane that `vaddr` names, and ds_permute pushes to it.
-class Permute<bit backward> : Hook<"permute", ["vdst", "vaddr", "vdata"]> {
+class Permute<bit backward, bit anyLane = false> : Hook<"permute", ["vdst", "vaddr", "vdata"]> {
   bit pulls = backward;
+  bit readsInactive = anyLane;
 }
 def Swizzle : Hook<"swizzle", ["vdst", "vaddr"]>;
 // v_permlane16 and v_permlanex16.
@@ -78,15 +93,28 @@ class PermuteRow<bit other> : Hook<"permute_row", ["vdst", "src0", "src1", "src2
 }
 // v_permlane64.
 def SwapHalves : Hook<"swap_halves", ["vdst", "src0"]>;
+// The odd runs of `size` lanes in vdst change places with the even ones in src0.
+class SwapRuns<int size> : Hook<"swap_runs", ["vdst", "src0", "vdst_in", "src0_in"]> {
+  int lanes = size;
+}
 
-// Registers by number: s_movrel* and v_movrel*, which add M0 to the source's number, the result's or both.
-class MoveRelative<bit source, bit result> : Hook<"move_relative", ["sdst", "vdst", "src0"]> {
+// Registers by number: s_movrel* and v_movrel*, which add M0 to the source's number, the result's or both. With
+// `apart`, M0 has a distance for each. v_swaprel also moves the other way.
+class MoveRelative<bit source, bit result, bit apart = false>
+    : Hook<"move_relative", ["sdst", "vdst", "src0", "vdst_in", "src0_in"]> {
   bit indexesSource = source;
   bit indexesResult = result;
+  bit hasTwoDistances = apart;
 }
 def IndexingOn : Hook<"indexing_on", ["src0", "imm"]>;
 def IndexingOff : Hook<"indexing_off">;
 def SetIndex : Hook<"set_index", ["src0", "imm"]>;
+
+// What a meaning cannot say: a dot product of fields whose signs NEG gives, and four sums of 32 bits each.
+class MixedSignDot<int width> : Hook<"mixed_sign_dot", ["vdst", "src0", "src1", "src2"]> {
+  int fieldBits = width;
+}
+def WideQuadSad : Hook<"wide_quad_sad", ["vdst", "src0", "src1", "src2"]>;
 
 // The matrix cores: `blocks` products of an m by k matrix and a k by n one, each added to src2.
 class MatrixProduct<string name, int rows, int columns, int depth, int count, Type factors, Type sums>
@@ -114,6 +142,7 @@ class Branch<BranchCondition when> : Hook<"branch", ["target"]> {
 // `target`.
 def Jump : Hook<"jump", ["sdst", "src0", "target"]>;
 def EndProgram : Hook<"end_program", ["imm"]>;
+def Illegal : Hook<"illegal">;
 def TrapHook : Hook<"trap", ["imm"]>;
 def Halt : Hook<"halt", ["imm"]>;
 def SendMessage : Hook<"send_message", ["sdst", "imm"]>;

@@ -94,20 +94,27 @@ let hook = ? in {
 }
 
 // Straight to the LDS, at the address in M0. They are written as the plain loads are, with `lds` and no result.
-class BufferLoadLds<list<Entry> entries> : MUBUF<(outs), (ins), ?, LoadPolicy # [Forced<LDS, 1>], entries> {
+class BufferLoadLds<int bytes, bit signed, list<Entry> entries>
+    : MUBUF<(outs), (ins), LoadToLds<BufferAddress, bytes, signed>, LoadPolicy # [Forced<LDS, 1>], entries> {
   let mnemonic = !tolower(!subst("_LDS", "", NAME));
   let uses = [EXEC, M0];
   let mayLoad = true;
   let mayStore = true;
 }
-def BUFFER_LOAD_LDS_FORMAT_X : BufferLoadLds<[From<GFX6, 0x00>, Removed<GFX11>]>;
-def BUFFER_LOAD_LDS_UBYTE : BufferLoadLds<[From<GFX6, 0x08>, From<GFX8, 0x10>, From<GFX10, 0x08>, Removed<GFX11>]>;
-def BUFFER_LOAD_LDS_SBYTE : BufferLoadLds<[From<GFX6, 0x09>, From<GFX8, 0x11>, From<GFX10, 0x09>, Removed<GFX11>]>;
-def BUFFER_LOAD_LDS_USHORT : BufferLoadLds<[From<GFX6, 0x0a>, From<GFX8, 0x12>, From<GFX10, 0x0a>, Removed<GFX11>]>;
-def BUFFER_LOAD_LDS_SSHORT : BufferLoadLds<[From<GFX6, 0x0b>, From<GFX8, 0x13>, From<GFX10, 0x0b>, Removed<GFX11>]>;
-def BUFFER_LOAD_LDS_DWORD : BufferLoadLds<[From<GFX6, 0x0c>, From<GFX8, 0x14>, From<GFX10, 0x0c>, Removed<GFX11>]>;
-def BUFFER_LOAD_LDS_DWORDX3 : BufferLoadLds<[From<GFX950, 0x16>]>;
-def BUFFER_LOAD_LDS_DWORDX4 : BufferLoadLds<[From<GFX950, 0x17>]>;
+let hook = ? in
+  def BUFFER_LOAD_LDS_FORMAT_X : BufferLoadLds<4, false, [From<GFX6, 0x00>, Removed<GFX11>]>;
+def BUFFER_LOAD_LDS_UBYTE : BufferLoadLds<1, false,
+    [From<GFX6, 0x08>, From<GFX8, 0x10>, From<GFX10, 0x08>, Removed<GFX11>]>;
+def BUFFER_LOAD_LDS_SBYTE : BufferLoadLds<1, true,
+    [From<GFX6, 0x09>, From<GFX8, 0x11>, From<GFX10, 0x09>, Removed<GFX11>]>;
+def BUFFER_LOAD_LDS_USHORT : BufferLoadLds<2, false,
+    [From<GFX6, 0x0a>, From<GFX8, 0x12>, From<GFX10, 0x0a>, Removed<GFX11>]>;
+def BUFFER_LOAD_LDS_SSHORT : BufferLoadLds<2, true,
+    [From<GFX6, 0x0b>, From<GFX8, 0x13>, From<GFX10, 0x0b>, Removed<GFX11>]>;
+def BUFFER_LOAD_LDS_DWORD : BufferLoadLds<4, false,
+    [From<GFX6, 0x0c>, From<GFX8, 0x14>, From<GFX10, 0x0c>, Removed<GFX11>]>;
+def BUFFER_LOAD_LDS_DWORDX3 : BufferLoadLds<12, false, [From<GFX950, 0x16>]>;
+def BUFFER_LOAD_LDS_DWORDX4 : BufferLoadLds<16, false, [From<GFX950, 0x17>]>;
 let flags = [IsVMEM], uses = [EXEC, M0], mayLoad = true, mayStore = true,
     options = [Option<OFFSET>, Forced<LDS, 1>] # StorePolicy in
   def BUFFER_STORE_LDS_DWORD : GcnInstruction<(outs), (ins SData<v4i32>:$srsrc, SInline<i32>:$soffset), MubufFromLds,

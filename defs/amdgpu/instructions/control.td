@@ -48,7 +48,7 @@ let isTerminator = true, noFallthrough = true in {
   def S_ENDPGM_SAVED : SOPP<EndProgram, [From<GFX8, 0x1b>, From<GFX11, 0x31>]>;
   def S_ENDPGM_ORDERED_PS_DONE : SOPP<EndProgram, [From<GFX9, 0x1e>, From<GFX11, 0x32>, Removed<GFX12>]>;
 }
-def S_CODE_END : SOPP<?, [From<GFX10, 0x1f>]>;
+def S_CODE_END : SOPP<Illegal, [From<GFX10, 0x1f>]>;
 
 // The branch stack of gfx6 to gfx9, and gfx10's loops over the halves of a wave.
 def S_CBRANCH_G_FORK : Control<(outs), (ins SInline<i64>:$src0, SInline<i64>:$src1), Sop2, ?,
@@ -125,7 +125,7 @@ let uses = [M0] in {
       [From<GFX6, 0x30>, From<GFX8, 0x2c>, From<GFX10, 0x30>, From<GFX11, 0x42>]>;
   def S_MOVRELD_B64 : Control<(outs SReg<i64>:$sdst), (ins SSrc<i64>:$src0), Sop1, MoveRelative<false, true>,
       [From<GFX6, 0x31>, From<GFX8, 0x2d>, From<GFX10, 0x31>, From<GFX11, 0x43>]>;
-  def S_MOVRELSD_2_B32 : Control<(outs SReg<i32>:$sdst), (ins SSrc<i32>:$src0), Sop1, ?,
+  def S_MOVRELSD_2_B32 : Control<(outs SReg<i32>:$sdst), (ins SSrc<i32>:$src0), Sop1, MoveRelative<true, true, true>,
       [From<GFX10, 0x49>, From<GFX11, 0x44>]>;
 }
 let uses = [M0], defs = [M0] in {

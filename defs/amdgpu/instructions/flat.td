@@ -176,31 +176,32 @@ let hook = ? in {
 }
 
 // Straight to the LDS, at the address in M0. Before gfx940 they are written as the plain loads are, with `lds`.
-multiclass FlatLoadLds<list<Entry> entries, list<Segment> segments = [GLOBAL, SCRATCH]> {
+multiclass FlatLoadLds<int bytes, bit signed, list<Entry> entries, list<Segment> segments = [GLOBAL, SCRATCH]> {
   let uses = [EXEC, M0], mayLoad = true, mayStore = true in
     foreach segment = segments in
       def !toupper(segment.prefix) # NAME
-          : FlatAccess<segment, (outs), (ins), ?, LoadPolicy # [Forced<LDS, 1>], entries>;
+          : FlatAccess<segment, (outs), (ins), LoadToLds<segment.addressing, bytes, signed>,
+                       LoadPolicy # [Forced<LDS, 1>], entries>;
 }
-defm LOAD_LDS_UBYTE : FlatLoadLds<
+defm LOAD_LDS_UBYTE : FlatLoadLds<1, false,
     [From<GFX9, 0x10, "load_ubyte">, From<GFX940, 0x26, "load_lds_ubyte">, From<GFX10, 0x08>, Removed<GFX11>]>;
-defm LOAD_LDS_SBYTE : FlatLoadLds<
+defm LOAD_LDS_SBYTE : FlatLoadLds<1, true,
     [From<GFX9, 0x11, "load_sbyte">, From<GFX940, 0x27, "load_lds_sbyte">, From<GFX10, 0x09>, Removed<GFX11>]>;
-defm LOAD_LDS_USHORT : FlatLoadLds<
+defm LOAD_LDS_USHORT : FlatLoadLds<2, false,
     [From<GFX9, 0x12, "load_ushort">, From<GFX940, 0x28, "load_lds_ushort">, From<GFX10, 0x0a>, Removed<GFX11>]>;
-defm LOAD_LDS_SSHORT : FlatLoadLds<
+defm LOAD_LDS_SSHORT : FlatLoadLds<2, true,
     [From<GFX9, 0x13, "load_sshort">, From<GFX940, 0x29, "load_lds_sshort">, From<GFX10, 0x0b>, Removed<GFX11>]>;
-defm LOAD_LDS_DWORD : FlatLoadLds<
+defm LOAD_LDS_DWORD : FlatLoadLds<4, false,
     [From<GFX9, 0x14, "load_dword">, From<GFX940, 0x2a, "load_lds_dword">, From<GFX10, 0x0c>, Removed<GFX11>]>;
-defm LOAD_LDS_DWORDX3 : FlatLoadLds<[From<GFX950, 0x7e>], [GLOBAL]>;
-defm LOAD_LDS_DWORDX4 : FlatLoadLds<[From<GFX950, 0x7d>], [GLOBAL]>;
+defm LOAD_LDS_DWORDX3 : FlatLoadLds<12, false, [From<GFX950, 0x7e>], [GLOBAL]>;
+defm LOAD_LDS_DWORDX4 : FlatLoadLds<16, false, [From<GFX950, 0x7d>], [GLOBAL]>;
 
 // At an address made from the lane's number.
 let flags = [IsGLOBAL], uses = [EXEC] in {
-  let mayLoad = true, options = [Option<OFFSET>] # LoadPolicy in
+  let mayLoad = true, hook = Load<SaddrByLane, 4>, options = [Option<OFFSET>] # LoadPolicy in
     def GLOBAL_LOAD_DWORD_ADDTID : GcnInstruction<(outs VData<i32>:$vdst), GLOBAL.saddr, GlobalByLane,
         [From<GFX10_3, 0x16>, From<GFX11, 0x28, "global_load_addtid_b32">]>;
-  let mayStore = true, options = [Option<OFFSET>] # StorePolicy in
+  let mayStore = true, hook = Store<SaddrByLane, 4>, options = [Option<OFFSET>] # StorePolicy in
     def GLOBAL_STORE_DWORD_ADDTID : GcnInstruction<(outs), (ins VData<i32>:$vdata, SData<i64>:$saddr), GlobalByLane,
         [From<GFX10_3, 0x17>, From<GFX11, 0x29, "global_store_addtid_b32">]>;
 }

@@ -80,10 +80,10 @@ let hook = ? in {
   def DS_READ_B64_TR_B16 : DsRead<8, [From<GFX950, 0xe3>]>;
 }
 let uses = [EXEC, M0], mayLoad = true in
-  def DS_READ_ADDTID_B32 : DS<(outs VData<i32>:$vdst), (ins), ?,
+  def DS_READ_ADDTID_B32 : DS<(outs VData<i32>:$vdst), (ins), Load<LdsByLane, 4>,
       [From<GFX9, 0xb6>, From<GFX10, 0xb1>, From<GFX11, 0xb1, "ds_load_addtid_b32">]>;
 let uses = [EXEC, M0], mayStore = true in
-  def DS_WRITE_ADDTID_B32 : DS<(outs), (ins VData<i32>:$vdata), ?,
+  def DS_WRITE_ADDTID_B32 : DS<(outs), (ins VData<i32>:$vdata), Store<LdsByLane, 4>,
       [From<GFX9, 0x1d>, From<GFX10, 0xb0>, From<GFX11, 0xb0, "ds_store_addtid_b32">]>;
 
 // Between lanes, with no memory.
@@ -92,7 +92,7 @@ let options = [Option<OFFSET>] in {
       [From<GFX8, 0x3e>, From<GFX10, 0xb2>]>;
   def DS_BPERMUTE_B32 : DS<(outs VData<i32>:$vdst), (ins VReg<i32>:$vaddr, VData<i32>:$vdata), Permute<true>,
       [From<GFX8, 0x3f>, From<GFX10, 0xb3>]>;
-  def DS_BPERMUTE_FI_B32 : DS<(outs VData<i32>:$vdst), (ins VReg<i32>:$vaddr, VData<i32>:$vdata), ?,
+  def DS_BPERMUTE_FI_B32 : DS<(outs VData<i32>:$vdst), (ins VReg<i32>:$vaddr, VData<i32>:$vdata), Permute<true, true>,
       [From<GFX12, 0xcd>]>;
 }
 def DS_SWIZZLE_B32 : DS<(outs VData<i32>:$vdst), LdsPointer, Swizzle,
@@ -206,8 +206,10 @@ def DS_CONDXCHG32_RTN_B64 : DsUpdate<(outs VData<i64>:$vdst), DsData<i64, 1>.ope
 
 // Counters at the address in M0.
 let uses = [EXEC, M0] in {
-  def DS_CONSUME : DsUpdate<(outs VData<i32>:$vdst), (ins), ?, [From<GFX6, 0x3d>, From<GFX8, 0xbd>, From<GFX10, 0x3d>]>;
-  def DS_APPEND : DsUpdate<(outs VData<i32>:$vdst), (ins), ?, [From<GFX6, 0x3e>, From<GFX8, 0xbe>, From<GFX10, 0x3e>]>;
+  def DS_CONSUME : DsUpdate<(outs VData<i32>:$vdst), (ins), CountLanes<false>,
+      [From<GFX6, 0x3d>, From<GFX8, 0xbd>, From<GFX10, 0x3d>]>;
+  def DS_APPEND : DsUpdate<(outs VData<i32>:$vdst), (ins), CountLanes<true>,
+      [From<GFX6, 0x3e>, From<GFX8, 0xbe>, From<GFX10, 0x3e>]>;
 }
 
 // The global data share, and synchronisation of waves through it.

@@ -29,8 +29,10 @@ def V_PK_ADD_U16 : VOP3P<[v2i16], 2, (add $src0, $src1), [From<GFX9, 0x0a>]>, Sa
 def V_PK_SUB_I16 : VOP3P<[v2i16], 2, (sub $src0, $src1), [From<GFX9, 0x03>]>, Saturating<(ssub_sat $src0, $src1)>;
 def V_PK_SUB_U16 : VOP3P<[v2i16], 2, (sub $src0, $src1), [From<GFX9, 0x0b>]>, Saturating<(usub_sat $src0, $src1)>;
 def V_PK_MUL_LO_U16 : VOP3P<[v2i16], 2, (mul $src0, $src1), [From<GFX9, 0x01>]>;
-def V_PK_MAD_I16 : VOP3P<[v2i16], 3, (add (mul $src0, $src1), $src2), [From<GFX9, 0x00>]>;
-def V_PK_MAD_U16 : VOP3P<[v2i16], 3, (add (mul $src0, $src1), $src2), [From<GFX9, 0x09>]>;
+def V_PK_MAD_I16 : VOP3P<[v2i16], 3, (add (mul $src0, $src1), $src2), [From<GFX9, 0x00>]>,
+    Saturating<(trunc (smed3 (add (mul (v2i32 (sext $src0)), (sext $src1)), (sext $src2)), -32768, 0x7fff))>;
+def V_PK_MAD_U16 : VOP3P<[v2i16], 3, (add (mul $src0, $src1), $src2), [From<GFX9, 0x09>]>,
+    Saturating<(trunc (umin (add (mul (v2i32 (zext $src0)), (zext $src1)), (zext $src2)), 0xffff))>;
 def V_PK_MIN_I16 : VOP3P<[v2i16], 2, (smin $src0, $src1), [From<GFX9, 0x08>]>;
 def V_PK_MIN_U16 : VOP3P<[v2i16], 2, (umin $src0, $src1), [From<GFX9, 0x0d>]>;
 def V_PK_MAX_I16 : VOP3P<[v2i16], 2, (smax $src0, $src1), [From<GFX9, 0x07>]>;
@@ -98,8 +100,10 @@ let flags = [IsVALU, IsDot] in {
 
   // NEG says which sources are signed.
   let meaning = []<dag> in {
-    def V_DOT4_I32_IU8 : VOP3P<[i32], 3, ?, [From<GFX11, 0x16>]>;
-    def V_DOT8_I32_IU4 : VOP3P<[i32], 3, ?, [From<GFX11, 0x18>]>;
+    let hook = MixedSignDot<8> in
+      def V_DOT4_I32_IU8 : VOP3P<[i32], 3, ?, [From<GFX11, 0x16>]>;
+    let hook = MixedSignDot<4> in
+      def V_DOT8_I32_IU4 : VOP3P<[i32], 3, ?, [From<GFX11, 0x18>]>;
   }
 
   // Into the result's register.

@@ -11,7 +11,7 @@ let hasSideEffects = true in {
   def V_CLREXCP : VectorControl<(outs), (ins), Vop1Bare, NoEffect,
       [From<GFX6, 0x41>, From<GFX8, 0x35>, From<GFX10, 0x41>, Removed<GFX11>]>;
   def V_PIPEFLUSH : VectorControl<(outs), (ins), Vop1Bare, NoEffect, [From<GFX10, 0x1b>]>;
-  def V_ILLEGAL : VectorControl<(outs), (ins), Vop2Bare, ?, [From<GFX10, 0x00>]>;
+  def V_ILLEGAL : VectorControl<(outs), (ins), Vop2Bare, Illegal, [From<GFX10, 0x00>]>;
 }
 
 // Moves.
@@ -33,8 +33,10 @@ defvar Swaps = [(set $vdst, $src0_in), (set $src0, $vdst_in)];
 def V_SWAP_B32 : Exchange<i32, Vop1Only, [From<GFX9, 0x51>, From<GFX10, 0x65>], Swaps>;
 def V_SWAP_B16 : Exchange<i16, Vop1Only, [From<GFX11, 0x66>, Removed<GFX12>], Swaps>;
 let options = [Option<BOUND_CTRL>, Option<FI>] in {
-  def V_PERMLANE16_SWAP_B32 : Exchange<i32, Vop1Permute, [From<GFX950, 0x59>]>;
-  def V_PERMLANE32_SWAP_B32 : Exchange<i32, Vop1Permute, [From<GFX950, 0x5a>]>;
+  let hook = SwapRuns<16> in
+    def V_PERMLANE16_SWAP_B32 : Exchange<i32, Vop1Permute, [From<GFX950, 0x59>]>;
+  let hook = SwapRuns<32> in
+    def V_PERMLANE32_SWAP_B32 : Exchange<i32, Vop1Permute, [From<GFX950, 0x5a>]>;
 }
 
 // Registers by number.
@@ -45,8 +47,10 @@ let uses = [EXEC, M0], hasSideEffects = true in {
       [From<GFX6, 0x43>, From<GFX8, 0x37>, Removed<GFX9>, From<GFX10, 0x43>]>;
   def V_MOVRELSD_B32 : VectorControl<(outs VReg<i32>:$vdst), (ins VectorIndexed:$src0), Vop1, MoveRelative<true, true>,
       [From<GFX6, 0x44>, From<GFX8, 0x38>, Removed<GFX9>, From<GFX10, 0x44>]>;
-  def V_MOVRELSD_2_B32 : VectorControl<(outs VReg<i32>:$vdst), (ins VectorIndexed:$src0), Vop1, ?, [From<GFX10, 0x48>]>;
-  def V_SWAPREL_B32 : Exchange<i32, Vop1Only, [From<GFX10, 0x68>]>;
+  def V_MOVRELSD_2_B32 : VectorControl<(outs VReg<i32>:$vdst), (ins VectorIndexed:$src0), Vop1,
+      MoveRelative<true, true, true>, [From<GFX10, 0x48>]>;
+  let hook = MoveRelative<true, true, true> in
+    def V_SWAPREL_B32 : Exchange<i32, Vop1Only, [From<GFX10, 0x68>]>;
 }
 
 // Bits.

@@ -263,5 +263,6 @@ def V_QSAD_PK_U16_U8 : QuadSad<i64, VSrc<i64>,
 def V_MQSAD_PK_U16_U8 : QuadSad<i64, VSrc<i64>,
     [From<GFX6, 0x173>, From<GFX8, 0x1e6>, From<GFX10, 0x173>,
      From<GFX11, 0x23b>], [(set $vdst, (quad_masked_sad $src0, $src1, $src2))]>;
-def V_MQSAD_U32_U8 : QuadSad<v4i32, VReg<v4i32>,
-    [From<GFX7, 0x175>, From<GFX8, 0x1e7>, From<GFX10, 0x175>, From<GFX11, 0x23d>]>;
+let hook = WideQuadSad in
+  def V_MQSAD_U32_U8 : QuadSad<v4i32, VReg<v4i32>,
+      [From<GFX7, 0x175>, From<GFX8, 0x1e7>, From<GFX10, 0x175>, From<GFX11, 0x23d>]>;

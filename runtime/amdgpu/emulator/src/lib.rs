@@ -1,1 +1,117 @@
-//! A strict emulator of AMD GPUs.
+//! A strict emulator of AMD GPUs, from gfx6 to gfx12.
+//!
+//! It runs one kernel of a code object, whoever compiled it, and stops at whatever hardware would get wrong only
+//! sometimes: a missing wait, a hazard, an access out of bounds. What each instruction computes is generated from the
+//! definitions.
+//!
+//! ```no_run
+//! use opsmith_amdgpu_emulator::{Argument, Launch, Program};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let program = Program::load(&std::fs::read("increment.hsaco")?)?;
+//! let mut arguments = [Argument::Buffer(vec![0; 256]), Argument::from(64u32)];
+//! let stats = program.run(&Launch::new([1, 1, 1], [64, 1, 1]), &mut arguments)?;
+//! println!("{:?} after {} instructions", arguments[0].buffer(), stats.instructions);
+//! # Ok(()) }
+//! ```
+
+#![warn(missing_docs)]
+
+mod alu;
+mod arguments;
+mod code;
+mod dispatch;
+mod error;
+mod hooks;
+mod launch;
+mod memory;
+mod setup;
+mod trace;
+mod wave;
+
+#[allow(dead_code)]
+mod semantics {
+    opsmith_macros::include_target!(semantics);
+}
+
+use opsmith_amdgpu_object::CodeObject;
+
+pub use arguments::Argument;
+pub use error::{Error, Fault, Site};
+pub use launch::Launch;
+
+/// A code object, loaded and ready to run any number of times.
+#[derive(Clone, Debug)]
+pub struct Program {
+    object: CodeObject,
+}
+
+/// What a run took, summed over all waves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The instructions executed, less those that only pass time, such as waits.
+    pub instructions: u64,
+    /// One for each instruction executed, and a wait lasts until what it awaits is ready.
+    pub cycles: u64,
+    /// All the instructions executed. [`Launch::max_steps`] limits this.
+    pub steps: u64,
+}
+
+/// Something that happens while a kernel runs.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// An instruction has run. This comes only if [`Launch::trace`] is set.
+    Step {
+        /// The instruction.
+        site: &'a Site,
+        /// The registers that it changed, as in `s4=0x10 scc=0x1`.
+        changes: &'a str,
+    },
+    /// A wave has reached `llvm.debugtrap`. It goes on.
+    DebugTrap(&'a Site),
+    /// About a million more instructions have run.
+    Progress {
+        /// How many have in all.
+        steps: u64,
+        /// How many workgroups have ended.
+        workgroups: u64,
+    },
+}
+
+impl Program {
+    /// The most bytes that a launch's buffers may have together, and the most scratch memory for one workgroup.
+    pub const MAX_MEMORY: usize = 1 << 30;
+
+    /// Loads a relocatable or a shared code object.
+    pub fn load(bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Self { object: CodeObject::load(bytes, memory::CODE_BASE)? })
+    }
+
+    /// The names of its kernels.
+    pub fn kernels(&self) -> impl Iterator<Item = &str> {
+        self.object.kernels.iter().map(|kernel| kernel.name.as_str())
+    }
+
+    /// Runs a kernel to its end. Its buffers change in place, and after an error they hold what it had written.
+    ///
+    /// The code object's own variables start afresh on each run.
+    pub fn run(&self, launch: &Launch<'_>, arguments: &mut [Argument]) -> Result<Stats, Error> {
+        self.run_observed(launch, arguments, &mut |_| {})
+    }
+
+    /// The same as [`run`](Self::run), telling `observer` what happens.
+    pub fn run_observed(
+        &self,
+        launch: &Launch<'_>,
+        arguments: &mut [Argument],
+        observer: &mut dyn FnMut(Event<'_>),
+    ) -> Result<Stats, Error> {
+        let kernel = launch.choose(&self.object)?;
+        launch.check(kernel)?;
+        let (setup, mut blocks) = setup::Setup::new(&self.object, kernel, launch, arguments)?;
+        let memory = memory::Memory::new(setup::regions(&mut blocks, arguments));
+        dispatch::run(&setup, &code::Code::new(&self.object, kernel), memory, observer)
+    }
+}
