@@ -2,6 +2,7 @@
 
 mod files;
 mod mc;
+mod run;
 mod tblgen;
 
 use std::ffi::OsString;
@@ -22,6 +23,8 @@ struct Cli {
 enum Command {
     /// Assemble or disassemble, as llvm-mc does
     Mc(mc::Options),
+    /// Run a kernel in the strict emulator
+    Run(run::Options),
     /// Evaluate a TableGen file, as llvm-tblgen does
     Tblgen(tblgen::Options),
 }
@@ -29,6 +32,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse_from(with_two_dashes(std::env::args_os())).command {
         Command::Mc(options) => mc::run(options),
+        Command::Run(options) => run::run(options),
         Command::Tblgen(options) => tblgen::run(options),
     };
     let Err(Failure { status, report }) = outcome else { return ExitCode::SUCCESS };

@@ -52,7 +52,7 @@ fn permutes() {
     on("gfx1030", "ds_bpermute_b32 v1, v15, v0 offset:8")
         .with("wavefront_size32 0")
         .items(64)
-        .gives(|lane| lane & 32 | (lane + 2) % 32);
+        .gives(|lane| lane / 32 * 32 + (lane + 2) % 32);
     on("gfx900", "ds_swizzle_b32 v1, v0 offset:swizzle(SWAP,4)").gives(|lane| lane ^ 4);
     on("gfx900", "ds_swizzle_b32 v1, v0 offset:swizzle(QUAD_PERM,3,2,1,0)").gives(|lane| lane ^ 3);
     on("gfx1030", "s_mov_b32 s2, 0x89abcdef; s_mov_b32 s3, 0x01234567; v_permlanex16_b32 v1, v0, s2, s3")

@@ -1,0 +1,149 @@
+//! `opsmith run`: runs a kernel in the emulator.
+
+mod argument;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use opsmith_amdgpu_emulator::{Argument, Error, Event, Launch, Program, Site, Stats};
+
+use self::argument::Spec;
+use super::{Failure, files, tell};
+
+const EXAMPLES: &str = "\
+Examples:
+  opsmith run saxpy.hsaco --grid 1 --block 4 --arg f32[]:1,2,3,4 --arg f32[]:1,1,1,1 --arg f32:2.5 --arg u32:4
+  opsmith run blur.o --kernel blur --grid 8,8 --block 16,16 --arg zeros:65536 --arg file:image.bin --save out
+
+Exit status: 0 done, 1 bad input, 2 bad usage, 3 the kernel trapped, 4 the kernel faulted.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Options {
+    /// A code object, relocatable or shared
+    file: PathBuf,
+    /// The kernel to run, if there are several
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// The number of workgroups
+    #[arg(long, value_name = "X[,Y,Z]", value_parser = extent, default_value = "1")]
+    grid: [u32; 3],
+    /// The number of work-items in each
+    #[arg(long, value_name = "X[,Y,Z]", value_parser = extent, default_value = "1")]
+    block: [u32; 3],
+    /// The next argument: a scalar (i8:-3 to u64:0, f16:, bf16:, f32:2.5, f64:) or a buffer (file:PATH, zeros:BYTES,
+    /// or typed values such as f32[]:1,2,3, which are printed after the run)
+    #[arg(long = "arg", value_name = "A")]
+    arguments: Vec<Spec>,
+    /// Write each buffer to DIR/argN.bin after the run
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// Write the counts of instructions and cycles, as JSON
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+    /// Print each instruction with the registers that it changed, to standard error
+    #[arg(long)]
+    trace: bool,
+    /// Fault after this many instructions, over all waves
+    #[arg(long, value_name = "N", default_value_t = Launch::DEFAULT_MAX_STEPS)]
+    max_steps: u64,
+}
+
+fn extent(text: &str) -> Result<[u32; 3], &'static str> {
+    let mut sizes = [1; 3];
+    for (axis, part) in text.split(',').enumerate() {
+        let size =
+            part.trim().parse().ok().filter(|&size| size > 0).ok_or("a size is a number from 1 to 4294967295")?;
+        *sizes.get_mut(axis).ok_or("there are only three axes")? = size;
+    }
+    Ok(sizes)
+}
+
+pub fn run(options: Options) -> Result<(), Failure> {
+    let code = files::read(Some(&options.file))?;
+    let program = Program::load(&code)
+        .map_err(|error| Failure::input(format_args!("cannot load `{}`: {error}", options.file.display())))?;
+    let mut room = Program::MAX_MEMORY as u64;
+    let mut arguments = options.arguments.iter().map(|spec| spec.load(&mut room)).collect::<Result<Vec<_>, _>>()?;
+
+    let mut launch = Launch::new(options.grid, options.block);
+    (launch.kernel, launch.max_steps, launch.trace) = (options.kernel.as_deref(), options.max_steps, options.trace);
+    let mut reporter =
+        Reporter { grid: options.grid, started: Instant::now(), shows_progress: false, tracing: options.trace };
+    let outcome = program.run_observed(&launch, &mut arguments, &mut |event| reporter.report(event));
+    reporter.clear_progress();
+    let stats = outcome.map_err(|error| match error {
+        Error::Trap { .. } => Failure { status: 3, ..Failure::input(error) },
+        Error::Fault { .. } => Failure { status: 4, ..Failure::input(error) },
+        _ => Failure::input(error),
+    })?;
+    write_results(&options, &arguments, stats)
+}
+
+fn write_results(options: &Options, arguments: &[Argument], stats: Stats) -> Result<(), Failure> {
+    if let Some(folder) = &options.save {
+        std::fs::create_dir_all(folder)
+            .map_err(|error| Failure::input(format_args!("cannot create `{}`: {error}", folder.display())))?;
+        for (index, bytes) in
+            arguments.iter().enumerate().filter_map(|(index, argument)| Some((index, argument.buffer()?)))
+        {
+            files::write(Some(&folder.join(format!("arg{index}.bin"))), |out| out.write_all(bytes))?;
+        }
+    }
+    if let Some(path) = &options.stats {
+        let Stats { instructions, cycles, steps, .. } = stats;
+        files::write(Some(path), |out| {
+            writeln!(out, r#"{{"instructions": {instructions}, "cycles": {cycles}, "steps": {steps}}}"#)
+        })?;
+    }
+    let mut shown = options
+        .arguments
+        .iter()
+        .zip(arguments)
+        .enumerate()
+        .filter_map(|(index, (spec, argument))| Some((index, spec.show(argument)?)));
+    files::write(None, |out| shown.try_for_each(|(index, values)| writeln!(out, "arg{index} = {values}")))
+}
+
+/// Tells the user what happens during a run.
+struct Reporter {
+    grid: [u32; 3],
+    started: Instant,
+    shows_progress: bool,
+    /// A trace is progress enough.
+    tracing: bool,
+}
+
+impl Reporter {
+    fn report(&mut self, event: Event<'_>) {
+        match event {
+            Event::Step { site: Site { workgroup: [x, y, z], wave, place, instruction, .. }, changes } => {
+                let line = format!("{x},{y},{z} wave {wave}  {place:<20} {instruction:<56} {changes}");
+                tell(line.trim_end());
+            }
+            Event::DebugTrap(site) => {
+                self.clear_progress();
+                tell(format_args!("note: the kernel reached llvm.debugtrap, and goes on\n{site}"));
+            }
+            Event::Progress { steps, workgroups }
+                if self.started.elapsed() > Duration::from_secs(1) && !self.tracing && io::stderr().is_terminal() =>
+            {
+                let all: u32 = self.grid.iter().product();
+                let _ = write!(
+                    io::stderr(),
+                    "\r{workgroups} of {all} workgroups, {} million instructions",
+                    steps / 1_000_000
+                );
+                self.shows_progress = true;
+            }
+            _ => {}
+        }
+    }
+
+    fn clear_progress(&mut self) {
+        if std::mem::take(&mut self.shows_progress) {
+            let _ = write!(io::stderr(), "\r\x1b[K");
+        }
+    }
+}
