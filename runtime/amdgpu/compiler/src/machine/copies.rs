@@ -75,7 +75,7 @@ impl Emitter<'_> {
 
     /// Makes two moves with one instruction, if there is one.
     fn move_pair(&mut self, low: Move, high: Move) -> bool {
-        if low.to % 2 != 0 || high.to != low.to + 1 {
+        if !low.to.is_multiple_of(2) || high.to != low.to + 1 {
             return false;
         }
         let from = match (low.from, high.from) {
