@@ -64,6 +64,17 @@ impl Function {
         self[to].preds.push(from);
     }
 
+    /// Makes `new` a predecessor of `to`, whose phis take from it a `translation` of what they take from `model`.
+    pub(crate) fn add_pred_like(&mut self, model: Block, new: Block, to: Block, translation: impl Fn(Value) -> Value) {
+        let index = self.pred_index(model, to);
+        for phi in Values::from(self.phis(to)) {
+            let mut args = Values::from(self.args(phi));
+            args.push(translation(args[index]));
+            self.set_args(phi, &args);
+        }
+        self[to].preds.push(new);
+    }
+
     /// Makes `to` forget its predecessor `from`, in its phis too. The successors of `from` stay as they are.
     pub fn remove_pred(&mut self, from: Block, to: Block) {
         let index = self.pred_index(from, to);

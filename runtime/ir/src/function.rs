@@ -258,6 +258,14 @@ impl Function {
         value
     }
 
+    /// Makes an instruction like another, in no block yet.
+    pub(crate) fn duplicate(&mut self, value: Value) -> Value {
+        let (inst, args) = (self[value], crate::edges::Values::from(self.args(value)));
+        let copy = self.create(inst.op, inst.ty, &args, inst.flags, inst.payload, inst.source);
+        self.known[copy.index()] = self.known(value);
+        copy
+    }
+
     pub(crate) fn leaf(&mut self, op: Op, ty: Type, payload: u64) -> Value {
         let fresh = Value(self.insts.len() as u32);
         let value = *self.leaves.entry((op, ty, payload)).or_insert(fresh);

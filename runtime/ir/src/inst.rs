@@ -133,6 +133,13 @@ impl Inst {
     }
 }
 
+/// What the source asks for the loop that a branch closes. It is the branch's payload, which is otherwise 0.
+#[derive(Clone, Copy)]
+pub(crate) enum Unroll {
+    Never = 1,
+    Fully,
+}
+
 /// How a value is widened.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
 pub enum Extension {

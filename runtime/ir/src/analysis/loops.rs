@@ -153,6 +153,11 @@ impl LoopForest {
         &self.layout
     }
 
+    /// A reachable block's place in [`LoopForest::layout`].
+    pub(crate) fn position(&self, block: Block) -> u32 {
+        self.positions[block.index()]
+    }
+
     /// The block that leads into a loop in canonical form.
     pub fn preheader(&self, function: &Function, of: Loop) -> Block {
         let preds = &function[self.header(of)].preds;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Origin, origins};
 use crate::passes::Context;
-use crate::{Function, Op, Ordering, Scope, Target, Traits, Value};
+use crate::{Function, LoopForest, Op, Ordering, Scope, Target, Traits, Value};
 
 /// A set of regions, a bit for each.
 pub(crate) type Regions = u128;
@@ -75,6 +75,21 @@ impl Aliasing {
             0 => in_space,
             regions => regions,
         }
+    }
+
+    /// What each loop may change.
+    pub fn changed_in_loops(&self, function: &Function, target: &Target, loops: &LoopForest) -> Vec<Regions> {
+        let mut of_loop = vec![0; loops.iter().len()];
+        for (block, this) in function.block_ids().filter_map(|block| Some((block, loops.of(block)?))) {
+            function[block]
+                .insts
+                .iter()
+                .for_each(|&value| of_loop[this.index()] |= self.changed(function, target, value));
+        }
+        for (inner, outer) in loops.iter().rev().filter_map(|inner| Some((inner, loops.parent(inner)?))) {
+            of_loop[outer.index()] |= of_loop[inner.index()];
+        }
+        of_loop
     }
 
     /// The regions that may hold something else after an instruction than before it.

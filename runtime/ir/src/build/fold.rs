@@ -156,6 +156,11 @@ impl Builder<'_> {
             (Op::TRUNC, Op::TRUNC | Op::ZEXT | Op::SEXT) | (Op::ZEXT | Op::SEXT, Op::ZEXT) | (Op::SEXT, Op::SEXT) => {
                 Some(self.resize(origin, ty, inner.op))
             }
+            // The low word of a scaled index needs no wide arithmetic.
+            (Op::TRUNC, Op::SHL | Op::MUL | Op::ADD) if ty == Type::I32 && self.is_widened_word(x, 0) => {
+                let [x, y] = [origin, inner.inline[1]].map(|wide| self.resize(wide, ty, Op::ZEXT));
+                Some(self.binary(inner.op, x, y))
+            }
             (Op::SEXT, _) if known.is_non_negative(inner.ty) => Some(self.flagged(Op::ZEXT, ty, &[x], Flags::NNEG)),
             (Op::ZEXT | Op::SEXT, Op::TRUNC) if self.ty(origin) == ty => {
                 let whole = self.known(origin);
@@ -168,6 +173,17 @@ impl Builder<'_> {
                     .then(|| self.binary_with(Op::AND, origin, inner.ty.mask()))
             }
             _ => None,
+        }
+    }
+
+    /// Whether a value is a short sum of multiples of extended words.
+    fn is_widened_word(&self, value: Value, depth: u32) -> bool {
+        let [x, y, _] = self[value].inline;
+        match self[value].op {
+            Op::CONSTANT | Op::ZEXT | Op::SEXT => true,
+            Op::SHL if depth < 3 => self.as_constant(y).is_some_and(|by| by < 32) && self.is_widened_word(x, depth + 1),
+            Op::MUL | Op::ADD if depth < 3 => self.is_widened_word(x, depth + 1) && self.is_widened_word(y, depth + 1),
+            _ => false,
         }
     }
 

@@ -275,6 +275,11 @@ impl Builder<'_> {
             Op::XOR | Op::SUB if matches!(op, Op::ICMP_EQ | Op::ICMP_NE) && self.as_constant(y) == Some(0) => {
                 Some(self.compare(op, p, q))
             }
+            Op::SHL if matches!(op, Op::ICMP_EQ | Op::ICMP_NE) => {
+                let (amount, bits) = (self.as_constant(q)?, self.as_constant(y)?);
+                let keeps_all = u64::from(self.known(p).unsigned_bits(inner.ty)) + amount <= inner.ty.bits().into();
+                (keeps_all || inner.flags.contains(Flags::NUW)).then(|| self.compare_with(op, p, bits >> amount))
+            }
             Op::ZEXT | Op::SEXT if self.ty(p) == Type::I32 => self.narrow_comparison(op, inner.op, p, y),
             _ => None,
         }

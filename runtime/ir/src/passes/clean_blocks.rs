@@ -23,16 +23,11 @@ pub(crate) fn clean_blocks(function: &mut Function) -> bool {
         function.forward_operands(&mut forward);
     }
     if emptied {
-        drop_emptied(function);
+        let kept: Vec<Block> = function.block_ids().filter(|&block| !function[block].insts.is_empty()).collect();
+        function.reorder_blocks(&kept);
         changed = true;
     }
     changed
-}
-
-/// Removes the blocks that have lost their instructions and their edges.
-pub(super) fn drop_emptied(function: &mut Function) {
-    let kept: Vec<Block> = function.block_ids().filter(|&block| !function[block].insts.is_empty()).collect();
-    function.reorder_blocks(&kept);
 }
 
 /// Removes a block that only jumps on, if it has one way in. With more it is where lanes meet again, and stays.

@@ -1,13 +1,13 @@
 //! The order of the passes that come before types are lowered.
 
 use super::{
-    Context, expand_memory_operations, infer_address_spaces, inline, mark_invariant_loads, promote_allocas, simplify,
-    speculate,
+    Context, expand_memory_operations, forward_loads, infer_address_spaces, inline, mark_invariant_loads,
+    promote_allocas, rotate_loops, simplify, speculate, spread_indexed_accesses, unroll_loops,
 };
 use crate::{Function, HasAtomic, Result};
 
-/// A slot whose address is kept in another is promoted a round later than that one.
-const MOST_PROMOTIONS: usize = 12;
+/// Each round unrolls a level of loops, or promotes the slots whose addresses or indices the last one uncovered.
+const MOST_ROUNDS: usize = 12;
 
 /// Takes a function as it was read to one that has no calls, and is ready for [`lower_types`](super::lower_types).
 ///
@@ -29,16 +29,26 @@ pub fn optimize(
         }};
     }
     run!("inline", inline; ?);
-    run!("promote-allocas", promote_allocas);
+    // Whatever has been through LLVM's optimiser has no such slot, and needs none of the passes that this guards.
+    let unoptimised = run!("promote-allocas", promote_allocas);
     run!("simplify", simplify);
-    for _ in 0..MOST_PROMOTIONS {
-        if !run!("promote-allocas", promote_allocas) {
+    for _ in 0..if unoptimised { MOST_ROUNDS } else { 0 } {
+        if !run!("promote-allocas", promote_allocas) && !run!("unroll-loops", unroll_loops) {
             break;
         }
         run!("simplify", simplify);
     }
-    let inferred = run!("infer-address-spaces", infer_address_spaces);
-    if run!("expand-memory-operations", expand_memory_operations, has_atomic; ?) || inferred {
+    if run!("infer-address-spaces", infer_address_spaces) {
+        run!("simplify", simplify);
+    }
+    let mut untidy =
+        run!("spread-indexed-accesses", spread_indexed_accesses) && run!("promote-allocas", promote_allocas);
+    untidy |= run!("expand-memory-operations", expand_memory_operations, has_atomic; ?);
+    if unoptimised {
+        untidy |= run!("forward-loads", forward_loads);
+        untidy |= run!("rotate-loops", rotate_loops);
+    }
+    if untidy {
         run!("simplify", simplify);
     }
     run!("mark-invariant-loads", mark_invariant_loads);

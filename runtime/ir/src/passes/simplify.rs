@@ -1,6 +1,7 @@
 //! Folding, value numbering, dead code and the clean-up of blocks, in as few rounds as they take.
 
 use super::clean_blocks::clean_blocks;
+use super::offsets::separate_constant;
 use super::{Context, remove_dead_code};
 use crate::edges::resolve;
 use crate::{Builder, Function, Initializer, Op, Rewrite, Value, rewrite};
@@ -15,6 +16,7 @@ pub fn simplify(context: &Context, function: &mut Function) {
     for _ in 0..MOST_ROUNDS {
         rewrite(function, Rewrite { prune_branches: true, ..Rewrite::default() }, |b, value| match b[value].op {
             Op::LOAD => constant_load(context, b, value),
+            Op::PTRADD => separate_constant(b, value),
             Op::STORE if b[b.arg(value, 1)].op == Op::UNDEF && b[value].access().is_simple() => Some(b.arg(value, 1)),
             Op::BR_IF => {
                 if let Some((condition, 1)) = b.made_with(Op::XOR, b.arg(value, 0)) {

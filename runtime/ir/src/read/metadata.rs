@@ -8,6 +8,7 @@ use super::Reader;
 use super::attributes::ignored_promise;
 use super::cursor::Cursor;
 use super::types::Ty;
+use crate::inst::Unroll;
 use crate::{
     Datum, DebugPosition, Definition, Error, Flags, Known, Op, Result, Symbol, Traits, TrapClass, Type, Value,
 };
@@ -17,6 +18,7 @@ enum Purpose<'a> {
     Range(Value),
     Accuracy(Value),
     Position(Value),
+    Loop(Value),
     Attached(Cow<'a, [u8]>),
 }
 
@@ -94,7 +96,8 @@ impl<'a> Reader<'a> {
             let mut want = |purpose| self.metadata.wanted.push((symbol, purpose, node));
             match &*name {
                 b"range" if made.len() == 1 => want(Purpose::Range(value)),
-                b"fpmath" => want(Purpose::Accuracy(value)),
+                b"llvm.loop" if matches!(inst.op, Op::BR | Op::BR_IF) => want(Purpose::Loop(value)),
+                b"fpmath" if info.trap == TrapClass::Float => want(Purpose::Accuracy(value)),
                 b"dbg" if matches!(inst.op, Op::TRAP | Op::DEBUGTRAP) => want(Purpose::Position(value)),
                 b"notrap" if self.target.promises.contains(info.trap) => inst.flags |= Flags::NOTRAP,
                 b"notrap" if info.trap != TrapClass::Never => {
@@ -183,9 +186,36 @@ impl<'a> Reader<'a> {
         Some(DebugPosition { file: self.field(file, "filename")?.text().ok()?.into(), line, column })
     }
 
+    /// Where each operand of a node is, if they are all nodes.
+    fn mentions(&mut self) -> Result<Vec<u32>> {
+        self.cursor.expect(b'{')?;
+        let mut mentions = Vec::new();
+        self.list(b'}', |this| {
+            mentions.push(this.cursor.offset());
+            this.skip_node()
+        })?;
+        Ok(mentions)
+    }
+
+    fn unroll_wish(&mut self, mention: u32) -> Result<Option<Unroll>> {
+        self.enter_node(mention)?;
+        // The first operand is the node itself.
+        for property in self.mentions().unwrap_or_default().into_iter().skip(1) {
+            if let [Datum::Text(name), ..] = &self.node(property)?[..] {
+                match &**name {
+                    "llvm.loop.unroll.disable" => return Ok(Some(Unroll::Never)),
+                    "llvm.loop.unroll.enable" | "llvm.loop.unroll.full" => return Ok(Some(Unroll::Fully)),
+                    _ => {}
+                }
+            }
+        }
+        Ok(None)
+    }
+
     pub(super) fn apply_metadata(&mut self) -> Result<()> {
         for (symbol, purpose, mention) in std::mem::take(&mut self.metadata.wanted) {
             let position = if let Purpose::Position(_) = purpose { self.debug_position(mention) } else { None };
+            let wish = if let Purpose::Loop(_) = purpose { self.unroll_wish(mention)? } else { None };
             let data = self.node(mention)?;
             let Definition::Function(header, Some(function)) = &mut self.module.globals[symbol.index()].definition
             else {
@@ -207,6 +237,7 @@ impl<'a> Reader<'a> {
                     function[value].flags.set(Flags::ULP_1, ulps >= 1.0);
                     function[value].flags.set(Flags::ULP_2_5, ulps >= 2.5);
                 }
+                (Purpose::Loop(branch), _) => function[branch].payload = wish.map_or(0, |wish| wish as u64),
                 (Purpose::Position(value), _) => {
                     self.module.debug_positions.extend(position.map(|position| (function[value].source, position)));
                 }
@@ -216,13 +247,7 @@ impl<'a> Reader<'a> {
         for (name, list) in std::mem::take(&mut self.metadata.named) {
             self.cursor = self.cursor.moved_to(list);
             self.cursor.expect(b'!')?;
-            self.cursor.expect(b'{')?;
-            let mut mentions = Vec::new();
-            self.list(b'}', |this| {
-                mentions.push(this.cursor.offset());
-                this.skip_node()
-            })?;
-            let nodes = mentions.into_iter().map(|mention| self.node(mention)).collect::<Result<_>>()?;
+            let nodes = self.mentions()?.into_iter().map(|mention| self.node(mention)).collect::<Result<_>>()?;
             self.module.metadata.push((String::from_utf8_lossy(&name).into(), nodes));
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{DomTree, Function, Op, Type, Value};
 
 /// The longest `memcpy`, `memmove` or `memset` that is taken apart.
-const LONGEST_TRANSFER: u64 = 1024;
+pub(super) const LONGEST_TRANSFER: u64 = 1024;
 /// The widest value that is put together from several cells as one integer.
 const WIDEST_JOIN: u32 = 1024;
 

@@ -1,9 +1,11 @@
 //! Keeps the contents of slots in values instead of memory.
 
 mod cells;
+mod indexed;
 mod phis;
 
 use cells::{Cells, Place, Touch};
+pub use indexed::spread_indexed_accesses;
 
 use super::Context;
 use crate::edges::Values;

@@ -3,7 +3,7 @@
 use super::{forget_promises, may_speculate};
 use crate::edges::Values;
 use crate::passes::Context;
-use crate::passes::clean_blocks::{absorb_successor, drop_emptied};
+use crate::passes::clean_blocks::{absorb_successor, clean_blocks};
 use crate::{Block, Flags, Function, Op, Type, Value, reverse_postorder};
 
 pub(super) fn convert_branches(context: &Context, function: &mut Function) {
@@ -12,19 +12,26 @@ pub(super) fn convert_branches(context: &Context, function: &mut Function) {
     for block in reverse_postorder(function).into_iter().rev() {
         while convert(context, function, block) || join_conditions(context, function, block) {
             changed = true;
-            absorb_successor(function, block, &mut forward);
+            // A long successor waits, or a row of branches would copy it again for each.
+            if is_short(context, function, function[block].succs[0]) {
+                absorb_successor(function, block, &mut forward);
+            }
         }
     }
     if changed {
         function.forward_operands(&mut forward);
-        drop_emptied(function);
+        clean_blocks(function);
     }
+}
+
+fn is_short(context: &Context, function: &Function, block: Block) -> bool {
+    function[block].insts.len() <= 4 * context.target.branch_cost as usize
 }
 
 /// What it costs to run a block in vain, if only one edge leads there and nothing forbids it.
 fn side_cost(context: &Context, function: &Function, side: Block) -> Option<u32> {
     let (_, body) = function[side].insts.split_last().filter(|_| function[side].preds.len() == 1)?;
-    if body.len() > 4 * context.target.branch_cost as usize {
+    if !is_short(context, function, side) {
         return None;
     }
     let cost = |&value: &Value| {

@@ -1,10 +1,10 @@
 //! Loop-invariant code motion.
 
 use super::{forget_promises, is_movable, may_speculate};
-use crate::analysis::{Aliasing, Regions, SYNCHRONISES};
+use crate::analysis::{Aliasing, SYNCHRONISES};
 use crate::passes::Context;
 use crate::passes::canonical::{canonicalize_loops, has_cycle};
-use crate::{Block, Function, Loop, LoopForest, Op, Value};
+use crate::{Block, Function, Op};
 
 /// The most loops that an instruction leaves, which keeps the time linear however deep they nest.
 const MOST_LEVELS: usize = 16;
@@ -20,9 +20,8 @@ pub(super) fn hoist_invariants(context: &Context, function: &mut Function) {
         let Some(innermost) = loops.of(block) else { continue };
         // Whether the loop cannot be entered without reaching this point.
         let mut certain = loops.header(innermost) == block;
-        let mut insts = std::mem::take(&mut function[block].insts);
         let mut moves = Vec::new();
-        for &value in &insts {
+        for &value in &function[block].insts {
             if !is_movable(function, value) {
                 certain &= function[value].op == Op::PHI || function[value].op == Op::STORE;
                 continue;
@@ -35,11 +34,12 @@ pub(super) fn hoist_invariants(context: &Context, function: &mut Function) {
                     break;
                 }
                 if function[value].op == Op::LOAD && !function[value].access().unclobbered {
-                    if writes.is_none() {
-                        function[block].insts.clone_from(&insts);
-                        writes = Some(Writes::new(context, function, &loops));
-                    }
-                    if writes.as_ref().is_some_and(|writes| writes.may_change(context, function, this, value)) {
+                    let (aliasing, changed) = writes.get_or_insert_with(|| {
+                        let aliasing = Aliasing::new(context, function);
+                        let changed = aliasing.changed_in_loops(function, context.target, &loops);
+                        (aliasing, changed)
+                    });
+                    if changed[this.index()] & (aliasing.touched(function, context.target, value) | SYNCHRONISES) != 0 {
                         break;
                     }
                 }
@@ -57,33 +57,6 @@ pub(super) fn hoist_invariants(context: &Context, function: &mut Function) {
                 forget_promises(function, value);
             }
         }
-        insts.retain(|value| placement[value.index()] == block);
-        function[block].insts = insts;
-    }
-}
-
-/// What each loop may change.
-struct Writes {
-    aliasing: Aliasing,
-    of_loop: Vec<Regions>,
-}
-
-impl Writes {
-    fn new(context: &Context, function: &Function, loops: &LoopForest) -> Writes {
-        let aliasing = Aliasing::new(context, function);
-        let mut of_loop = vec![0; loops.iter().len()];
-        for (block, this) in function.block_ids().filter_map(|block| Some((block, loops.of(block)?))) {
-            for &value in &function[block].insts {
-                of_loop[this.index()] |= aliasing.changed(function, context.target, value);
-            }
-        }
-        for (inner, outer) in loops.iter().rev().filter_map(|inner| Some((inner, loops.parent(inner)?))) {
-            of_loop[outer.index()] |= of_loop[inner.index()];
-        }
-        Writes { aliasing, of_loop }
-    }
-
-    fn may_change(&self, context: &Context, function: &Function, this: Loop, load: Value) -> bool {
-        self.of_loop[this.index()] & (self.aliasing.touched(function, context.target, load) | SYNCHRONISES) != 0
+        function[block].insts.retain(|value| placement[value.index()] == block);
     }
 }
