@@ -9,7 +9,7 @@ use opsmith_engine::regalloc::{self, Allocator};
 
 use super::super::Finisher;
 use super::program::generate;
-use super::{environment, finish, kernel};
+use super::{environment, finish, kernel, run};
 
 const PROCESSORS: [&str; 8] =
     ["gfx803", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200:+wavefrontsize64"];
@@ -27,16 +27,20 @@ fn seeds() -> Range<u64> {
 }
 
 #[test]
-fn every_allocation_is_proved() {
+fn every_allocation_is_proved_and_computes_the_same() {
     let mut spills = [0; 2];
     for seed in seeds() {
         let env = environment(PROCESSORS[seed as usize % PROCESSORS.len()]);
         let (function, inputs) = generate(seed, env.subtarget());
         let mut finisher = Finisher::new(&env);
+        let mut expected = None;
         for budget in BUDGETS {
             let budget = Budget { agprs: budget.agprs.min(env.budget(64, None).agprs), ..budget };
             let finished = finish(&mut finisher, &function, &kernel(&inputs, budget));
-            let used = finished.unwrap_or_else(|error| panic!("seed {seed}, {budget:?}: {error}")).resources;
+            let finished = finished.unwrap_or_else(|error| panic!("seed {seed}, {budget:?}: {error}"));
+            let words = run(&env, &finished).unwrap_or_else(|error| panic!("seed {seed}, {budget:?}: {error}"));
+            assert!(*expected.get_or_insert(words.clone()) == words, "seed {seed} computes otherwise with {budget:?}");
+            let used = finished.resources;
             assert!(
                 used.sgprs <= budget.sgprs && used.vgprs <= budget.vgprs && used.agprs <= budget.agprs,
                 "seed {seed}"
