@@ -26,5 +26,7 @@ pub const VALUE_BYTES: usize = 2 << 30;
 pub const BITS_WIDTH: usize = 1 << 16;
 /// Superclasses of one class, counting one for each path to it.
 pub const SUPERCLASSES: usize = 2000;
+/// Records that exist at once, those that wait in a multiclass included.
+pub const RECORDS: usize = 1 << 22;
 /// Errors reported by one load.
 pub const ERRORS: usize = 20;

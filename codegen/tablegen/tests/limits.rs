@@ -75,6 +75,14 @@ fn too_many_elements() {
 }
 
 #[test]
+fn too_many_records() {
+    check(
+        "multiclass M { foreach i = 0...2999 in foreach j = 0...2999 in def; }",
+        "there are more than 4194304 records",
+    );
+}
+
+#[test]
 fn too_much_nesting() {
     let brackets = "brackets are nested more than 1000 deep";
     check(&format!("defvar x = {};", nest("[", "1", "]", 100_000)), brackets);

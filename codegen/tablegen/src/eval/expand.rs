@@ -100,6 +100,7 @@ impl Evaluator<'_> {
                         }
                     }
                     (&Entry::Record(prototype), sink) => {
+                        this.check_record_count(0)?;
                         let record = this.copy_prototype(prototype, expansion.defm);
                         this.rewrite_record(record, &env.renewed(stamp, Some(record)))
                             .map_err(|stop| this.within(stop, record))?;

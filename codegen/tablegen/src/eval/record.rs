@@ -210,6 +210,7 @@ impl Evaluator<'_> {
     }
 
     fn build_instance(&mut self, instance: Val, span: Span) -> Result<Val> {
+        self.check_record_count(span.start)?;
         let class = self.store.types.classes(self.store.ty(instance))[0];
         let name = self.fresh_name();
         let record = self.store.records.create(name, true, span);

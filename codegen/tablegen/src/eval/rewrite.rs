@@ -364,6 +364,13 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    pub(super) fn check_record_count(&mut self, at: u32) -> Result<()> {
+        if self.store.records.count() >= limits::RECORDS {
+            return Err(self.past_limit(at, "there are more than", limits::RECORDS, "records"));
+        }
+        Ok(())
+    }
+
     #[inline]
     pub(super) fn check_depth(&mut self, value: Val, at: u32) -> Result<Val> {
         if self.store.node(value).depth > limits::VALUE_DEPTH {

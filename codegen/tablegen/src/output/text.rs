@@ -69,10 +69,12 @@ pub fn write_type(store: &Store, ty: Ty, out: &mut impl Write) -> Result {
         Shape::String => out.write_str("string"),
         Shape::Dag => out.write_str("dag"),
         Shape::Bits(width) => write!(out, "bits<{width}>"),
-        Shape::List(element) => {
-            out.write_str("list<")?;
-            write_type(store, element, out)?;
-            out.write_char('>')
+        Shape::List(_) => {
+            let nested = std::iter::successors(Some(ty), |&ty| store.types.element(ty));
+            let (depth, innermost) = nested.enumerate().last().unwrap_or((0, Ty::NONE));
+            (0..depth).try_for_each(|_| out.write_str("list<"))?;
+            write_type(store, innermost, out)?;
+            (0..depth).try_for_each(|_| out.write_char('>'))
         }
         Shape::Record => match store.types.classes(ty) {
             &[class] => out.write_str(store.text(store.records[class].name)),

@@ -148,6 +148,10 @@ impl RecordTable {
         std::iter::successors(Some(outermost), |origin| Some(self.origin(origin.inner?))).map(|origin| origin.span)
     }
 
+    pub fn count(&self) -> usize {
+        self.records.len() - self.free.len()
+    }
+
     pub fn is_class(&self, id: RecordId) -> bool {
         self[id].class.is_some()
     }

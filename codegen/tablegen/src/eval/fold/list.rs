@@ -131,7 +131,12 @@ impl Evaluator<'_> {
         for (index, position) in self.store.node(dag).range().step_by(2).enumerate() {
             let item = self.store.operand_at(position);
             let result = match self.store.op(item) {
-                Op::Dag if index > 0 => self.map_dag(call, item)?,
+                Op::Dag if index > 0 => {
+                    self.rewrite_depth += 1;
+                    let inner = self.map_dag(call, item);
+                    self.rewrite_depth -= 1;
+                    inner?
+                }
                 _ => self.substitute(body, &[(variable, item)], call.context.record)?,
             };
             self.operands.extend([result, self.store.operand_at(position + 1)]);
