@@ -220,20 +220,13 @@ impl Evaluator<'_> {
         self.with_bindings(&arguments, Some(record), |this, env| this.rewrite_record(record, env))?;
         self.store.add_base(record, class);
         self.resolve_fields(record, None)?;
-        self.register(record);
+        self.store.register(record);
         self.run_checks(record)?;
         Ok(self.store.def(record))
     }
 
     fn resolve_fields(&mut self, record: RecordId, renamed: Option<(Name, Val)>) -> Result<()> {
         self.with_fields(record, renamed, |this, env| this.rewrite_record(record, env))
-    }
-
-    fn register(&mut self, record: RecordId) {
-        let records = &mut self.store.records;
-        records[record].values.shrink_to_fit();
-        records.def_names.insert(records[record].name, record);
-        records.defs.push(record);
     }
 
     /// Turns a record into a def.
@@ -263,7 +256,7 @@ impl Evaluator<'_> {
                 let warning = self.redefinition(record, previous);
                 self.report.note(Level::WARNING, warning);
             }
-            None => self.register(record),
+            None => self.store.register(record),
         }
         outcome
     }

@@ -113,11 +113,8 @@ impl Evaluator<'_> {
         None
     }
 
-    pub(super) fn global(&mut self, name: Name) -> Option<Val> {
-        match self.store.find_def(name) {
-            Some(def) => Some(self.store.def(def)),
-            None => self.globals.get(&name).copied(),
-        }
+    pub(super) fn global(&self, name: Name) -> Option<Val> {
+        self.store.def_named(name).or_else(|| self.globals.get(&name).copied())
     }
 
     /// A name that is neither local nor global. It can still be that of the def being written.
@@ -137,8 +134,7 @@ impl Evaluator<'_> {
 
     #[cold]
     fn unknown_value(&mut self, name: Name, span: Span) -> Stop {
-        let mut candidates: Vec<Name> =
-            self.store.records.def_names.keys().chain(self.globals.keys()).copied().collect();
+        let mut candidates: Vec<Name> = self.store.def_names().chain(self.globals.keys().copied()).collect();
         candidates.extend(self.scopes.locals.iter().map(|local| local.0).chain(self.keywords[..2].iter().copied()));
         for scope in &self.scopes.scopes {
             match scope.owner {

@@ -9,7 +9,7 @@ use crate::{Record, Records};
 
 pub fn write(records: &Records, out: &mut impl Write) -> Result<()> {
     let store = &records.store;
-    let defs = sorted_by_name(store, &store.records.def_names);
+    let defs = sorted_by_name(store, &store.records.defs);
     let mut instances: BTreeMap<&str, Vec<&str>> =
         store.records.class_names.keys().map(|&name| (store.text(name), Vec::new())).collect();
     for &(name, id) in &defs {

@@ -3,12 +3,10 @@
 pub mod json;
 pub mod text;
 
-use rustc_hash::FxHashMap;
+use crate::store::{RecordId, Store};
 
-use crate::store::{Name, RecordId, Store};
-
-fn sorted_by_name<'s>(store: &'s Store, records: &FxHashMap<Name, RecordId>) -> Vec<(&'s str, RecordId)> {
-    let mut sorted: Vec<_> = records.iter().map(|(&name, &id)| (store.text(name), id)).collect();
+fn sorted_by_name<'r>(store: &Store, records: impl IntoIterator<Item = &'r RecordId>) -> Vec<(&str, RecordId)> {
+    let mut sorted: Vec<_> = records.into_iter().map(|&id| (store.text(store.records[id].name), id)).collect();
     sorted.sort_unstable();
     sorted
 }

@@ -7,13 +7,17 @@ use crate::store::{Op, RecordId, Shape, Store, Ty, Val};
 
 pub fn write_all(store: &Store, out: &mut impl Write) -> Result {
     let sections = [
-        ("------------- Classes -----------------\n", "class ", &store.records.class_names),
-        ("------------- Defs -----------------\n", "def ", &store.records.def_names),
+        (
+            "------------- Classes -----------------\n",
+            "class ",
+            sorted_by_name(store, store.records.class_names.values()),
+        ),
+        ("------------- Defs -----------------\n", "def ", sorted_by_name(store, &store.records.defs)),
     ];
     let mut buffer = String::new();
     for (heading, keyword, records) in sections {
         out.write_str(heading)?;
-        for (_, id) in sorted_by_name(store, records) {
+        for (_, id) in records {
             buffer.clear();
             buffer.push_str(keyword);
             write_record(store, id, &mut buffer)?;

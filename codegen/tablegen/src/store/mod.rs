@@ -3,6 +3,7 @@
 //! Equal values have equal ids, so comparing is free and a result computed for one use serves all.
 //! Each node knows which variables it may contain, so a substitution never enters what it cannot change.
 
+mod interner;
 mod layout;
 mod op;
 mod record;
@@ -11,7 +12,6 @@ mod types;
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 pub use layout::{Field, Layout, Layouts};
@@ -71,7 +71,7 @@ pub struct Node {
     pub written_at: u32,
     /// The substitution that last visited this node. A string keeps its slot hint here.
     pub stamp: u32,
-    /// What that substitution made of it.
+    /// What that substitution made of it. A string keeps the def of that name here.
     pub result: Val,
 }
 
@@ -79,8 +79,7 @@ pub struct Store {
     nodes: Vec<Node>,
     operands: Vec<Val>,
     text: text::Arenas,
-    /// Holds hashes too, so that growing it does not visit the nodes.
-    interned: HashTable<(u32, Val)>,
+    interned: interner::Interner,
     variables: u32,
     pub types: Types,
     pub layouts: Layouts,
@@ -88,11 +87,9 @@ pub struct Store {
 }
 
 fn hash(key: impl std::hash::Hash) -> u32 {
-    FxBuildHasher.hash_one(key) as u32
-}
-
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+    // Linear probing suffers from the patterns that this hasher leaves between similar keys.
+    let rough = FxBuildHasher.hash_one(key);
+    ((rough ^ rough >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }
 
 impl Store {
@@ -101,7 +98,7 @@ impl Store {
             nodes: Vec::new(),
             operands: Vec::new(),
             text: text::Arenas::default(),
-            interned: HashTable::new(),
+            interned: interner::Interner::new(),
             variables: 0,
             types: Types::new(),
             layouts: Layouts::new(),
@@ -133,13 +130,18 @@ impl Store {
     }
 
     fn find(&self, hash: u32, is_equal: impl Fn(&Node) -> bool) -> Option<Val> {
-        self.interned.find(widen(hash), |&(own, value)| own == hash && is_equal(self.node(value))).map(|entry| entry.1)
+        self.interned.find(hash, |value| is_equal(self.node(value)))
     }
 
     fn insert(&mut self, hash: u32, node: Node) -> Val {
+        let value = self.push(node);
+        self.interned.insert(hash, value);
+        value
+    }
+
+    fn push(&mut self, node: Node) -> Val {
         let value = Val((self.nodes.len() as u32) << 1 | u32::from(node.needs != 0));
         self.nodes.push(node);
-        self.interned.insert_unique(widen(hash), (hash, value), |entry| widen(entry.0));
         value
     }
 
@@ -156,8 +158,12 @@ impl Store {
         self.leaf(Op::Int, Ty::INT, n as u64)
     }
 
+    /// A record that has all its superclasses, as a value.
     pub fn def(&mut self, id: RecordId) -> Val {
-        self.leaf(Op::Def, self.record_type(id), id.0.into())
+        if self.records[id].value == Val::UNSET {
+            self.records[id].value = self.push(Node::leaf(Op::Def, self.record_type(id), [Val(id.0), Val(0), Val(0)]));
+        }
+        self.records[id].value
     }
 
     pub fn type_operand(&mut self, ty: Ty) -> Val {

@@ -17,6 +17,8 @@ pub struct RecordData {
     pub values: Vec<Val>,
     pub checks: Vec<Check>,
     pub origin: OriginId,
+    /// The record as a value, or `?` until something asks for that.
+    pub(super) value: Val,
     bases: BasesId,
     /// An index into `RecordTable::classes`.
     class: Option<u32>,
@@ -86,7 +88,6 @@ pub struct RecordTable {
     longer_bases: FxHashMap<(BasesId, RecordId), BasesId>,
     /// Complete defs, in order of definition.
     pub defs: Vec<RecordId>,
-    pub def_names: FxHashMap<Name, RecordId>,
     pub class_names: FxHashMap<Name, RecordId>,
 }
 
@@ -100,15 +101,24 @@ impl RecordTable {
             bases: vec![Bases { classes: Vec::new(), ty: Ty::ANY_RECORD }],
             longer_bases: FxHashMap::default(),
             defs: Vec::new(),
-            def_names: FxHashMap::default(),
             class_names: FxHashMap::default(),
         }
     }
 
     pub fn create(&mut self, name: Val, is_anonymous: bool, span: Span) -> RecordId {
         let origin = self.add_origin(Origin { span, inner: None });
-        let (layout, bases) = (Layout::default(), BasesId(0));
-        self.add(RecordData { name, is_anonymous, layout, values: vec![], checks: vec![], origin, bases, class: None })
+        let (layout, bases, values, checks) = (Layout::default(), BasesId(0), Vec::new(), Vec::new());
+        self.add(RecordData {
+            name,
+            is_anonymous,
+            layout,
+            values,
+            checks,
+            origin,
+            value: Val::UNSET,
+            bases,
+            class: None,
+        })
     }
 
     pub fn add(&mut self, record: RecordData) -> RecordId {
@@ -258,8 +268,24 @@ impl Store {
         slot
     }
 
+    /// Makes a complete record a def, which can be found by its name.
+    pub fn register(&mut self, id: RecordId) {
+        self.records[id].values.shrink_to_fit();
+        self.records.defs.push(id);
+        self.node_mut(self.records[id].name).result = self.def(id);
+    }
+
+    /// The def called `name`, as a value.
+    pub fn def_named(&self, name: Name) -> Option<Val> {
+        Some(self.node(name).result).filter(|&def| def != Val::UNSET)
+    }
+
     pub fn find_def(&self, name: Name) -> Option<RecordId> {
-        self.records.def_names.get(&name).copied()
+        self.as_def(self.def_named(name)?)
+    }
+
+    pub fn def_names(&self) -> impl Iterator<Item = Name> + '_ {
+        self.records.defs.iter().map(|&def| self.records[def].name)
     }
 
     pub fn find_class(&self, name: Name) -> Option<RecordId> {

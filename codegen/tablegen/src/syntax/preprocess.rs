@@ -239,7 +239,9 @@ impl Preprocessor<'_> {
         match character {
             '\u{feff}' => error.help("this is a byte order mark: save the file as plain UTF-8"),
             '\0' | char::REPLACEMENT_CHARACTER => error.help("the file must be text in UTF-8"),
-            '\'' => error.help("strings take double quotes"),
+            '\'' | '“' | '”' => error.help("strings take plain double quotes"),
+            _ if character.is_whitespace() => error.help("only spaces, tabs and line ends may part tokens"),
+            _ if character.is_alphabetic() => error.help("a name is made of ASCII letters, digits and `_`"),
             '*' | '/' | '&' | '|' | '^' | '~' | '%' => {
                 error.help("operators are written as calls, such as `!mul(a, b)`")
             }

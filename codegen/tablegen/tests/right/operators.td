@@ -43,6 +43,8 @@ def Matches {
   list<bit> classes = [!match("a1", "[[:alpha:]][0-9]{1,2}"), !match("]", "[]]"), !match("a", "[^a-]")];
   list<bit> backslashes = [!match("d", "\\d"), !match("\\", "[\\]"), !match("a.b", "a\\.b"), !match("a{", "a{")];
   bit newline = !match("a\nb", "a.b");
+  list<bit> prefixes = [!match("ac", "ab?c"), !match("a", "ab*"), !match("a", "ab{0,1}"), !match("x", "ab|x"),
+                        !match("xab", "^ab"), !match("xab", "ab$"), !match("a", "ab+")];
 }
 // --- lists
 class Lists<list<int> l> {

@@ -37,3 +37,7 @@ def A;
 #define A 1
 // --- unknown directive
 #include "other.td"
+// --- letter outside ASCII
+def Zoë;
+// --- no-break space
+def A;

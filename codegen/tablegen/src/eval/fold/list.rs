@@ -150,8 +150,8 @@ impl Evaluator<'_> {
         self.compile_regex(pattern, call.at)?;
         let (ty, store) = (self.store.ty(ty), &self.store);
         let name = |def| store.text(store.records[def].name);
-        let is_wanted =
-            |&def: &_| store.is_subtype(store.record_type(def), ty) && self.regexes[&pattern].is_match(name(def));
+        let pattern = &self.regexes[&pattern];
+        let is_wanted = |&def: &_| store.is_subtype(store.record_type(def), ty) && pattern.is_match(name(def));
         let mut defs: Vec<_> = store.records.defs.iter().copied().filter(is_wanted).collect();
         defs.sort_by(|&a, &b| natural_order(name(a), name(b)));
         self.operands.extend(defs.into_iter().map(|def| self.store.def(def)));

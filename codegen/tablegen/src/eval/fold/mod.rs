@@ -222,7 +222,7 @@ impl Evaluator<'_> {
                     Err(self.label(stop, defined_at, "defined here"))
                 }
                 None if call.context.is_final => {
-                    let candidates = self.store.records.def_names.keys().copied().collect();
+                    let candidates = self.store.def_names().collect();
                     Err(self.unknown(Span::at(call.at), "def", value, candidates))
                 }
                 None => Ok(None),

@@ -2,26 +2,33 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
-pub enum Pattern {
-    /// Plain text, which is the usual case and far quicker to search for.
-    Literal(String),
-    Regex(Regex),
+pub struct Pattern {
+    /// Plain text that every match starts with. It is far quicker to search for, and rules out most names.
+    prefix: String,
+    /// `None` if the prefix is the whole pattern.
+    regex: Option<Regex>,
 }
 
 impl Pattern {
     pub fn new(pattern: &str) -> Result<Pattern, String> {
-        if !pattern.is_empty() && regex_lite::escape(pattern) == pattern {
-            return Ok(Pattern::Literal(pattern.to_string()));
-        }
-        compile(pattern).map(Pattern::Regex)
+        let prefix = plain_prefix(pattern).to_string();
+        let is_plain = !pattern.is_empty() && prefix == pattern;
+        Ok(Pattern { prefix, regex: if is_plain { None } else { Some(compile(pattern)?) } })
     }
 
     pub fn is_match(&self, text: &str) -> bool {
-        match self {
-            Pattern::Literal(literal) => text.contains(literal),
-            Pattern::Regex(regex) => regex.is_match(text),
-        }
+        text.contains(&self.prefix) && self.regex.as_ref().is_none_or(|regex| regex.is_match(text))
     }
+}
+
+fn plain_prefix(pattern: &str) -> &str {
+    if pattern.contains('|') {
+        return "";
+    }
+    let pattern = pattern.strip_prefix('^').unwrap_or(pattern);
+    let length = pattern.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    let last_is_optional = pattern[length..].starts_with(['*', '?', '{']);
+    &pattern[..length.saturating_sub(last_is_optional.into())]
 }
 
 /// Respells `pattern` where POSIX and regex-lite disagree, and compiles it.
