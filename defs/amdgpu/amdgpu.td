@@ -39,3 +39,4 @@ include "amdgpu/machine.td"
 
 include "amdgpu/abi/abi.td"
 include "amdgpu/timing/timing.td"
+include "amdgpu/lowering/lowering.td"

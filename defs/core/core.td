@@ -16,6 +16,7 @@ include "core/format.td"
 include "core/instruction.td"
 include "core/table.td"
 include "core/opcode_map.td"
+include "core/rules.td"
 
 // The operations before this are generic, and have the same numbers on every target.
 def EndOfCore;

@@ -4,6 +4,7 @@ pub mod bit_fields;
 mod builders;
 mod expression;
 mod isa;
+mod lowering;
 pub mod operations;
 mod semantics;
 pub mod table;
@@ -20,5 +21,6 @@ pub fn all(target: &Target<'_>, name: &str, is_on: &dyn Fn(&str) -> bool, out: &
     bit_fields::emit(target.records, out)?;
     semantics::emit(target, out)?;
     builders::emit(target, out)?;
+    lowering::emit(target, out)?;
     Ok(())
 }

@@ -13,6 +13,7 @@ pub(crate) mod modifier;
 pub mod operation;
 mod overlap;
 mod register;
+pub mod rules;
 pub(crate) mod slot;
 pub(crate) mod subtarget;
 pub mod table;

@@ -84,12 +84,7 @@ impl<'a> Builder<'a> {
     /// The instructions at the builder's place.
     #[inline]
     pub fn insts(&mut self) -> &mut Vec<Inst> {
-        let block = &mut self.function[self.block];
-        match self.section {
-            Section::Phis => &mut block.phis,
-            Section::Body => &mut block.body,
-            Section::Tail => &mut block.tail,
-        }
+        self.function[self.block].section_mut(self.section)
     }
 
     /// Appends an instruction.

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use opsmith_mc::{Flag, Isa, Subtarget};
 use smallvec::SmallVec;
 
-use super::{Class, Inst, Operand, VReg, VRegInfo, Virtual};
+use super::{Class, Inst, Operand, Section, VReg, VRegInfo, Virtual};
 
 /// A block's position in the layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -96,6 +96,16 @@ impl Block {
         match graph {
             Graph::Wave => &self.succs,
             Graph::Lane => &self.lane_succs,
+        }
+    }
+
+    /// One of its three parts.
+    #[inline]
+    pub fn section_mut(&mut self, section: Section) -> &mut Vec<Inst> {
+        match section {
+            Section::Phis => &mut self.phis,
+            Section::Body => &mut self.body,
+            Section::Tail => &mut self.tail,
         }
     }
 
@@ -219,7 +229,7 @@ impl Function {
     }
 
     /// The blocks, in layout order.
-    pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + use<> {
+    pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + Clone + use<> {
         (0..self.blocks.len() as u32).map(BlockId)
     }
 }

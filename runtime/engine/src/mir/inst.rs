@@ -34,6 +34,12 @@ pub struct Inst {
 }
 
 impl Inst {
+    /// An instruction in its default form, with no modifiers.
+    #[inline]
+    pub fn new(isa: &Isa, opcode: Opcode, operands: impl IntoIterator<Item = Operand>) -> Self {
+        Self { form: isa.default_form(opcode), ..Self::pseudo(opcode, operands) }
+    }
+
     /// A generic pseudo-instruction.
     #[inline]
     pub fn pseudo(opcode: Opcode, operands: impl IntoIterator<Item = Operand>) -> Self {

@@ -9,6 +9,9 @@ use super::Failure;
 /// What diagnostics call the standard input.
 pub const STDIN: &str = "<stdin>";
 
+/// What an ELF file starts with.
+pub const ELF_MAGIC: &[u8] = b"\x7fELF";
+
 /// The path, unless it stands for a standard stream.
 pub fn named(path: Option<&Path>) -> Option<&Path> {
     path.filter(|&path| path.as_os_str() != "-")

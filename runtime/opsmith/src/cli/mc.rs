@@ -9,8 +9,6 @@ use opsmith_amdgpu_timing::{Rules, check_code};
 
 use super::{Failure, files};
 
-const ELF_MAGIC: &[u8] = b"\x7fELF";
-
 const EXAMPLES: &str = "Examples:
   opsmith mc -triple=amdgcn-amd-amdhsa -mcpu=gfx1100 -filetype=hsaco kernel.s -o kernel.hsaco
   echo 'v_add_f32 v0, v1, v2' | opsmith mc -mcpu=gfx900 -show-encoding
@@ -81,7 +79,7 @@ pub fn run(options: Options) -> Result<(), Failure> {
     let bytes = files::read(options.input.as_deref())?;
     let file_name = files::named(options.input.as_deref()).map_or(files::STDIN.into(), Path::to_string_lossy);
     let refuse = |cause: &dyn std::fmt::Display| Failure::input(format_args!("{file_name}: {cause}"));
-    if bytes.starts_with(ELF_MAGIC) {
+    if bytes.starts_with(files::ELF_MAGIC) {
         if options.check_timing {
             return check_timing(&bytes, &file_name);
         } else if !options.disassemble {

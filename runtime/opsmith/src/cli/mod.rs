@@ -1,5 +1,6 @@
 //! The command line. Each subcommand has a file, with its `Options` and a `run`.
 
+mod compile;
 mod files;
 mod mc;
 mod run;
@@ -21,6 +22,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compile LLVM IR, as llc does
+    Compile(compile::Options),
     /// Assemble or disassemble, as llvm-mc does
     Mc(mc::Options),
     /// Run a kernel in the strict emulator
@@ -31,6 +34,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse_from(with_two_dashes(std::env::args_os())).command {
+        Command::Compile(options) => compile::run(options),
         Command::Mc(options) => mc::run(options),
         Command::Run(options) => run::run(options),
         Command::Tblgen(options) => tblgen::run(options),

@@ -1,7 +1,7 @@
 //! Turns allocated machine IR into a listing of real instructions.
 
 use opsmith_amdgpu_isa::file::{AGPR, SGPR, VGPR};
-use opsmith_amdgpu_isa::{op, reg};
+use opsmith_amdgpu_isa::{form, op, reg};
 use opsmith_amdgpu_object::{FunctionKind, InputLayout};
 use opsmith_engine::mir::{self, Block, BlockId, Function, LaneBranch};
 use opsmith_engine::regalloc::{ParallelCopy, Source, for_each_move};
@@ -161,6 +161,9 @@ impl Emitter<'_> {
         let isa = self.subtarget.isa();
         if inst.is_move() {
             return self.copy(inst, copy);
+        }
+        if inst.opcode == op::SI_UPDATE_DPP {
+            return self.inst(&mir::Inst { opcode: op::V_MOV_B32, form: form::DPP, ..inst.clone() }, copy);
         }
         if isa.is(inst.opcode, Flag::PSEUDO) {
             // The others only define registers, or keep the scheduler from moving code.

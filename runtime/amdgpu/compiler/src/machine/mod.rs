@@ -144,7 +144,7 @@ impl<'a> Finisher<'a> {
         function: &mut mir::Function,
         abi: &Abi,
         options: &Options,
-        observer: &mut dyn FnMut(&str, Stage),
+        observer: &mut dyn FnMut(&'static str, Stage),
     ) -> Result<Finished, Error> {
         let (env, subtarget, allocator) = (self.env, self.env.subtarget(), &mut self.allocator);
         let mut after = |pass: &'static str, function: &mir::Function, is_ssa: bool| {
@@ -178,7 +178,7 @@ impl<'a> Finisher<'a> {
 
         let places = registers.finish(&budget, used)?;
         let mut listing = self.emitter.emit(function, subtarget, &places, layout.as_ref());
-        let mut after = |pass: &str, listing: &Listing| observer(pass, Stage::Listing(listing, subtarget));
+        let mut after = |pass: &'static str, listing: &Listing| observer(pass, Stage::Listing(listing, subtarget));
         after("emit", &listing);
         if options.optimize {
             dual::pair(&mut listing, subtarget);

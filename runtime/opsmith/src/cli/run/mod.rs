@@ -6,9 +6,11 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use opsmith::FileType;
 use opsmith_amdgpu_emulator::{Argument, Error, Event, Launch, Program, Site, Stats};
 
 use self::argument::Spec;
+use super::compile::TargetFlags;
 use super::{Failure, files, tell};
 
 const EXAMPLES: &str = "\
@@ -21,7 +23,7 @@ Exit status: 0 done, 1 bad input, 2 bad usage, 3 the kernel trapped, 4 the kerne
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Options {
-    /// A code object, relocatable or shared
+    /// A code object, relocatable or shared; or LLVM IR, which is compiled first
     file: PathBuf,
     /// The kernel to run, if there are several
     #[arg(long, value_name = "NAME")]
@@ -48,6 +50,8 @@ pub struct Options {
     /// Fault after this many instructions, over all waves
     #[arg(long, value_name = "N", default_value_t = Launch::DEFAULT_MAX_STEPS)]
     max_steps: u64,
+    #[command(flatten, next_help_heading = "For LLVM IR")]
+    target: TargetFlags,
 }
 
 fn extent(text: &str) -> Result<[u32; 3], &'static str> {
@@ -61,7 +65,12 @@ fn extent(text: &str) -> Result<[u32; 3], &'static str> {
 }
 
 pub fn run(options: Options) -> Result<(), Failure> {
-    let code = files::read(Some(&options.file))?;
+    let mut code = files::read(Some(&options.file))?;
+    if !code.starts_with(files::ELF_MAGIC) {
+        let compiled = options.target.compile(&code, Some(&options.file), |it| it.file_type = FileType::Relocatable)?;
+        compiled.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+        code = compiled.bytes;
+    }
     let program = Program::load(&code)
         .map_err(|error| Failure::input(format_args!("cannot load `{}`: {error}", options.file.display())))?;
     let mut room = Program::MAX_MEMORY as u64;

@@ -1,0 +1,169 @@
+//! The passes that compile one function, in order.
+
+use opsmith_amdgpu_isa::table::AddressSpace;
+use opsmith_amdgpu_object::{self as object, Environment, FunctionKind, Resources};
+use opsmith_amdgpu_timing::Rules;
+use opsmith_engine::rules::Matcher;
+use opsmith_engine::structure::Structure;
+use opsmith_engine::{Options, Trace, legalize, mir};
+use opsmith_ir::passes::{self, Context};
+use opsmith_ir::{DomTree, Error, Function, Header, LoopForest, Module, Op, Result, Symbol, Target, Value};
+
+use crate::abi::Interface;
+use crate::lowering::rules::RULES;
+use crate::machine::{self, Abi, Finisher};
+use crate::pseudos::{self, Traps};
+use crate::select::{Facts, select};
+use crate::{module, operands};
+
+/// The names that `-print-after` takes, up to those of [`machine::PASSES`].
+pub const PASSES: &[&str] = &[
+    "read",
+    "inline",
+    "promote-allocas",
+    "simplify",
+    "infer-address-spaces",
+    "expand-memory-operations",
+    "mark-invariant-loads",
+    "speculate",
+    "lower-abi",
+    "lower-types",
+    "merge-accesses",
+    "structurize",
+    "legalize",
+    "select",
+    "expand-pseudos",
+    "legalize-operands",
+];
+
+/// A compiled function.
+pub struct Output {
+    pub function: object::Function,
+    /// The variables that it refers to.
+    pub globals: Vec<Symbol>,
+    pub warnings: Vec<String>,
+    pub trace: String,
+}
+
+/// Compiles the functions of one module, one after another.
+pub struct Pipeline<'a> {
+    module: &'a Module,
+    env: &'a Environment,
+    target: &'a Target,
+    options: &'a Options,
+    matcher: Matcher,
+    timing: Rules,
+    finisher: Finisher<'a>,
+    pub trace: Trace<'a>,
+}
+
+impl<'a> Pipeline<'a> {
+    pub fn new(module: &'a Module, env: &'a Environment, target: &'a Target, options: &'a Options) -> Self {
+        let (matcher, timing) = (Matcher::new(&RULES, env.subtarget()), Rules::new(env.subtarget()));
+        Pipeline {
+            module,
+            env,
+            target,
+            options,
+            matcher,
+            timing,
+            finisher: Finisher::new(env),
+            trace: Trace::new(options),
+        }
+    }
+
+    pub fn compile(&mut self, symbol: Symbol, header: &Header, body: &Function) -> Result<Output> {
+        let Pipeline { module, env, target, options, matcher, timing, finisher, trace } = self;
+        let (global, subtarget, mut ir) = (&module[symbol], env.subtarget(), body.clone());
+        let name = &*global.name;
+        let mut interface = Interface::new(env, module, header, global.source)?;
+        let context = &Context { module, header, target, is_kernel: interface.kind == FunctionKind::Kernel };
+        let facts = Facts { env, mode: interface.mode };
+        let has_atomic = |op, ty, access| matcher.has_access(op, ty, access);
+        let failed = |error: &dyn std::fmt::Display| Error::new(global.source, format!("in function {name}: {error}"));
+        macro_rules! pass {
+            ($name:literal, $code:expr, $work:expr) => {{
+                let result = $work;
+                trace.after($name, name, &$code);
+                result
+            }};
+        }
+
+        pass!("read", ir.display(module), ());
+        passes::optimize(context, &mut ir, &has_atomic, &mut |pass, ir| trace.after(pass, name, &ir.display(module)))?;
+        if options.trap_unreachable {
+            passes::trap_before_unreachable(&mut ir);
+        }
+        pass!("lower-abi", ir.display(module), interface.lower(context, &mut ir)?);
+        pass!("lower-types", ir.display(module), passes::lower_types(context, &mut ir)?);
+        pass!("lower-abi", ir.display(module), interface.lower_casts(context, &mut ir)?);
+        pass!("merge-accesses", ir.display(module), passes::merge_accesses(context, &mut ir));
+        let (dominators, mut structure) = pass!("structurize", ir.display(module), structurize(&mut ir, &interface));
+        pass!("legalize", ir.display(module), legalize(&mut ir, &dominators, &mut structure, matcher, &facts)?);
+        let uses = ir.use_counts();
+        structure.orient_branches(&mut ir, &uses);
+        let traps = Traps::find(context, &ir, &mut interface)?;
+        let (mut code, mut entry) = select(&ir, &uses, &structure, &mut interface, matcher, timing)?;
+        pass!("select", mir::display(&code, subtarget), ());
+        pass!("expand-pseudos", mir::display(&code, subtarget), pseudos::expand(&mut code, &mut entry, &traps));
+        pass!("legalize-operands", mir::display(&code, subtarget), operands::legalize(&mut code, subtarget));
+
+        let abi = Abi {
+            kind: interface.kind,
+            inputs: &entry.inputs,
+            budget: interface.budget,
+            traps: traps.any,
+            flat_scratch: interface.flat_reaches_scratch,
+            flat_reaches_lds: interface.flat_reaches_lds,
+        };
+        let effort = machine::Options { verify: options.verify, optimize: !options.unoptimized };
+        let finished = finisher.finish(&mut code, &abi, &effort, &mut |pass, code| trace.after(pass, name, &code));
+        let finished = finished.map_err(|error| failed(&error))?;
+
+        let [argument_sgprs, argument_vgprs] = interface.argument_counts();
+        let warn = |&trap: &Value| ignored_debug_trap(module, name, header, ir[trap].source);
+        Ok(Output {
+            function: object::Function {
+                name: name.into(),
+                linkage: module::linkage(global.linkage),
+                kind: interface.kind,
+                listing: finished.listing,
+                mode: interface.mode,
+                inputs: finished.inputs,
+                resources: Resources {
+                    lds_bytes: interface.lds_bytes,
+                    argument_sgprs,
+                    argument_vgprs,
+                    ..finished.resources
+                },
+                arguments: interface.arguments,
+                launch: interface.launch,
+            },
+            globals: interface.globals,
+            warnings: traps.ignored.iter().map(warn).collect(),
+            trace: std::mem::take(&mut trace.text),
+        })
+    }
+}
+
+/// Brings the control flow into canonical form, and finds where the lanes part and meet.
+fn structurize(ir: &mut Function, interface: &Interface) -> (DomTree, Structure) {
+    passes::canonicalize_control_flow(ir);
+    let dominators = DomTree::new(ir);
+    // Each lane has its own private memory, at the same addresses.
+    let own_memory = |space| space == AddressSpace::Private.number || space == AddressSpace::Generic.number;
+    let differs = |value: Value| match ir[value].op {
+        Op::ARGUMENT => interface.is_in_vgpr(ir[value].payload as usize),
+        Op::LOAD => own_memory(ir[value].access().space),
+        _ => false,
+    };
+    let structure = Structure::new(ir, &dominators, &LoopForest::new(ir, &dominators), differs);
+    (dominators, structure)
+}
+
+fn ignored_debug_trap(module: &Module, name: &str, header: &Header, source: u32) -> String {
+    let place = module
+        .debug_position(source)
+        .map_or("<unknown>:0:0".into(), |at| format!("{}:{}:{}", at.file, at.line, at.column));
+    format!("{place}: in function {name} {}: debugtrap handler not supported", header.type_text())
+}
