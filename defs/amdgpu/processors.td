@@ -38,8 +38,7 @@ let cargoFeature = "gfx10" in {
 let cargoFeature = "gfx11" in {
   def GFX11 : Generation<"gfx11", [GFX10_3],
       [FeatureArchitectedFlatScratch, FeaturePackedTid, FeatureRealTrue16, FeaturePrivEnabledTrap2NopBug,
-       FeatureMadIntraFwdBug],
-      [FeatureBackOffBarrier]>;
+       FeatureMadIntraFwdBug]>;
   def GFX11_5 : Generation<"gfx11.5", [GFX11], [], [FeaturePrivEnabledTrap2NopBug, FeatureMadIntraFwdBug]>;
 }
 let cargoFeature = "gfx12" in

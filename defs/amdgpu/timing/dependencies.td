@@ -31,11 +31,14 @@ defvar EndsMemoryReads = [KindValu, KindWaitForEverything, KindWaitForMemorySour
 def DependencyMemorySourceToScalarWrite
     : Dependency<Navi1, KindVmemOrLds, Reads<GeneralScalars # [M0File]>, KindScalarUnit, Writes<GeneralScalars # [M0File]>,
                  EndsMemoryReads, CureMemorySources>;
+let touching = Places<[ExecFile], false, true, ["sdst"]> in
+  def KindSaluNamingExec : Kind<[IsSALU]>;
 let touching = Writes<[ExecFile]> in
   def KindSaluWritingExec : Kind<[IsSALU]>;
+def DependencyMemoryExecToScalarWrite : Dependency<Navi1, KindVmemOrLds, ?, KindSaluNamingExec, ?, EndsMemoryReads, CureMemorySources>;
 // LLVM only sees EXEC written by name.
 let checked = false in
-  def DependencyMemoryExecToScalarWrite : Dependency<Navi1, KindVmemOrLds, ?, KindSaluWritingExec, ?, EndsMemoryReads, CureMemorySources>;
+  def DependencyMemoryExecToSaveExec : Dependency<Navi1, KindVmemOrLds, ?, KindSaluWritingExec, ?, EndsMemoryReads, CureMemorySources>;
 
 let peculiarity = PeculiarityHasResult in
   def KindSaluWithResult : Kind<[IsSALU]>;

@@ -170,6 +170,10 @@ def KindAnyLaneAccess : OneOf<[V_READLANE_B32, V_READFIRSTLANE_B32, V_WRITELANE_
 def HazardLongerWideStoreData : StoreDataHazard<Since<GFX940>, 2>;
 def HazardTranscendentalToValu : Forwarding<Since<GFX940>, KindTranscendental, [VGPR], KindPlainValu, 1>;
 def HazardPartialResultToValu : Hazard<Since<GFX940>, KindPartialResult, Writes<[VGPR]>, KindValu, Touches<[VGPR]>, 1>;
+// LLVM takes a packed result for a partial one. Nearly all code that these processors have run therefore waits here.
+def KindPacked : OneOf<!instances<Instruction>("^V_PK_")>;
+let checked = false in
+  def HazardPackedResultToValu : Hazard<Since<GFX940>, KindPacked, Writes<[VGPR]>, KindValu, Touches<[VGPR]>, 1>;
 def HazardValuSgprToValu : Forwarding<Since<GFX940>, KindValu, NamedScalars, KindValu, 2>;
 def HazardValuExecToValuSource : Forwarding<Since<GFX940>, KindValu, [ExecFile], KindValu, 2, ["src0", "src1", "src2"]>;
 def HazardValuVgprToReadLane : Forwarding<Since<GFX940>, KindValu, [VGPR], KindReadsLane, 1>;
@@ -208,4 +212,4 @@ let counting = KindValu, endedBy = [KindVmemOrLds, KindWaitForVectorResults], cu
 
 def KindWmma : Kind<[IsWMMA]>;
 let counting = KindValu, cure = CureVectorNop in
-  def HazardWmmaToFactor : Forwarding<Since<GFX11>, KindWmma, [VGPR], KindWmma, 1, ["src0", "src1"]>;
+  def HazardWmmaToFactor : Forwarding<Since<GFX11>, KindWmma, [VGPR], KindWmma, 1, ["src0", "src1", "index"]>;

@@ -2,7 +2,7 @@
 
 use opsmith_amdgpu_isa::table::{SharedCounter, WaitField};
 use opsmith_amdgpu_isa::{ISA, reg};
-use opsmith_mc::{Inst, Opcode, Operand, Reg, Subtarget};
+use opsmith_mc::{Accepts, Inst, Opcode, Operand, OperandInfo, Reg, Subtarget};
 
 use crate::Counter;
 use crate::kinds::immediate;
@@ -118,11 +118,11 @@ impl Counters {
     }
 }
 
-/// An instruction whose operands are `immediate` where they cannot be a register, and else `register`.
+/// An instruction whose operands are `register` where they can be. `immediate` stands in elsewhere, and for a null source.
 pub(crate) fn with_immediate(opcode: Opcode, immediate: u32, register: Reg) -> Inst {
-    let operand = |info: &opsmith_mc::OperandInfo| match info.files.is_empty() {
-        true => Operand::Imm(immediate.into()),
-        false => Operand::Reg(register),
+    let operand = |info: &OperandInfo| {
+        let is_constant = info.files.is_empty() || (register == reg::NULL && info.accepts.has(Accepts::INLINE));
+        if is_constant { Operand::Imm(immediate.into()) } else { Operand::Reg(register) }
     };
     let mut inst = Inst::new(opcode, ISA.default_form(opcode), &[]);
     inst.operands = ISA.operands(opcode).iter().map(operand).collect();

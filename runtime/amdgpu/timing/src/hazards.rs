@@ -83,8 +83,8 @@ impl Hazards {
         }
         set_bits(inst.begins).for_each(|index| self.open(rules, index, inst, origin));
 
-        // In reverse, so that a rule sees its prelude's marks from before this instruction.
-        for (index, rule) in rules.dependencies.iter().enumerate().rev() {
+        // A prelude comes before its rules, since one instruction can read a register and then write it.
+        for (index, rule) in rules.dependencies.iter().enumerate() {
             if inst.kinds.meets(rule.ending) {
                 self.marks[index] = 0;
             }
