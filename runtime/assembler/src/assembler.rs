@@ -9,7 +9,8 @@ use crate::symbols::{Definition, Symbols};
 use crate::{Conventions, Diagnostic, Expr, Location, Problem, SymbolId};
 
 /// A slip in a count must not fill memory.
-const LARGEST_SECTION: u64 = 1 << 31;
+const LARGEST_SECTION: u64 = 1 << 28;
+const LARGEST_ZEROS: u64 = 1 << 40;
 
 /// The state of an assembly, which a [`Dialect`](crate::Dialect) adds to.
 #[derive(Debug)]
@@ -146,8 +147,9 @@ impl Assembler {
     pub fn append(&mut self, bytes: &[u8], count: u64) -> Result<(usize, u64), String> {
         let section = self.current();
         let (start, added) = (section.size(), count.saturating_mul(bytes.len() as u64));
-        if added > LARGEST_SECTION.saturating_sub(start) {
-            return Err(format!("{} would be larger than {LARGEST_SECTION} bytes", section.name));
+        let most = if section.kind == elf::SHT_NOBITS { LARGEST_ZEROS } else { LARGEST_SECTION };
+        if added > most.saturating_sub(start) {
+            return Err(format!("{} would be larger than {most} bytes", section.name));
         }
         if bytes.iter().all(|&byte| byte == 0) {
             section.grow(added);

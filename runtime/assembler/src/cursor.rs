@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use opsmith_mc::Isa;
+
 use crate::Problem;
 
 /// A place in a line.
@@ -22,6 +24,13 @@ pub fn quoted(name: &str) -> Cow<'_, str> {
         return name.into();
     }
     format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")).into()
+}
+
+/// The same for an instruction's operand, where a name must not look like a register's either.
+pub fn quoted_operand<'a>(isa: &Isa, name: &'a str) -> Cow<'a, str> {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_numbered = !stem.is_empty() && isa.files().any(|file| isa.file(file).prefix == stem);
+    if is_numbered || isa.register_named(name).is_some() { format!("\"{name}\"").into() } else { quoted(name) }
 }
 
 impl<'a> Cursor<'a> {

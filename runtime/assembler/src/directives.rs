@@ -6,7 +6,7 @@ use crate::symbols::Definition;
 use crate::{Assembler, Cursor, Expr, Problem};
 
 /// `.p2align` takes no more.
-const LARGEST_ALIGNMENT_LOG2: i64 = 31;
+const LARGEST_ALIGNMENT_LOG2: i64 = 24;
 
 /// Where `.previous` and `.popsection` go back to.
 #[derive(Default)]

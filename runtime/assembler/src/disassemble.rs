@@ -7,9 +7,9 @@ use opsmith_mc::{Accepts, Names, Operand, OperandInfo, Subtarget};
 use opsmith_object::{Object, Place, Relocation, Section, Symbol, elf};
 
 use crate::instruction::{print_word, write_encoding};
-use crate::{Conventions, quoted};
+use crate::{Conventions, quoted, quoted_operand};
 
-/// Appends the loaded sections of an object to `out`, as text that assembles to the same contents.
+/// Appends an object, less its notes and debug information, to `out` as text that assembles to the same contents.
 ///
 /// `data_at` says how many bytes of data stand at the start of a function, before its code.
 pub fn disassemble(
@@ -20,8 +20,15 @@ pub fn disassemble(
     show_encoding: bool,
     out: &mut String,
 ) {
+    for symbol in
+        object.symbols.iter().filter(|symbol| symbol.place == Place::Absolute && symbol.binding != elf::STB_LOCAL)
+    {
+        declare(symbol, out);
+        let _ = writeln!(out, "\t.set\t{}, {}", quoted(&symbol.name), symbol.value);
+    }
     for (index, section) in object.sections.iter().enumerate() {
-        if !section.is_loaded() || section.kind == elf::SHT_NOTE || section.size() == 0 {
+        let is_for_tools = [".debug", ".comment"].iter().any(|start| section.name.starts_with(start));
+        if is_for_tools || section.kind == elf::SHT_NOTE || section.size() == 0 {
             continue;
         }
         let mut symbols: BTreeMap<u64, Vec<&Symbol>> = BTreeMap::new();
@@ -71,10 +78,27 @@ fn section_label(index: usize) -> String {
     format!(".Lsection{index}")
 }
 
+fn declare(symbol: &Symbol, out: &mut String) {
+    let name = quoted(&symbol.name);
+    let attributes = [
+        (symbol.binding == elf::STB_GLOBAL, ".globl", ""),
+        (symbol.binding == elf::STB_WEAK, ".weak", ""),
+        (symbol.visibility == elf::STV_PROTECTED, ".protected", ""),
+        (symbol.visibility == elf::STV_HIDDEN, ".hidden", ""),
+        (symbol.kind == elf::STT_FUNC, ".type", ",@function"),
+        (symbol.kind == elf::STT_OBJECT, ".type", ",@object"),
+        (symbol.kind > elf::STT_TLS, ".type", &format!(",{}", symbol.kind)),
+        (symbol.size != 0, ".size", &format!(", {}", symbol.size)),
+    ];
+    for (_, directive, operand) in attributes.into_iter().filter(|(holds, ..)| *holds) {
+        let _ = writeln!(out, "\t{directive}\t{name}{operand}");
+    }
+}
+
 impl Printer<'_> {
     fn section(&mut self, symbols: &BTreeMap<u64, Vec<&Symbol>>, data_at: &dyn Fn(&Symbol) -> usize) {
         let section = self.section;
-        let flags = [(true, "a"), (section.is_writable(), "w"), (section.is_executable(), "x")];
+        let flags = [(section.is_loaded(), "a"), (section.is_writable(), "w"), (section.is_executable(), "x")];
         let flags: String = flags.into_iter().filter_map(|(has, letter)| has.then_some(letter)).collect();
         let kind = if section.kind == elf::SHT_NOBITS { "nobits" } else { "progbits" };
         let _ = writeln!(self.out, "\t.section\t{},\"{flags}\",@{kind}", quoted(&section.name));
@@ -104,7 +128,10 @@ impl Printer<'_> {
             }
         }
         for ((here, start, code, end), decoded) in pieces.zip(&decoded) {
-            here.iter().for_each(|symbol| self.symbol(symbol));
+            for symbol in here {
+                declare(symbol, self.out);
+                let _ = writeln!(self.out, "{}:", quoted(&symbol.name));
+            }
             self.data(start, code);
             for (index, (at, packet)) in decoded.iter().enumerate() {
                 if is_target[at] {
@@ -139,31 +166,13 @@ impl Printer<'_> {
         format!(".L{}_{:x}", self.index, self.section.address.wrapping_add(at as u64))
     }
 
-    fn symbol(&mut self, symbol: &Symbol) {
-        let name = quoted(&symbol.name);
-        let attributes = [
-            (symbol.binding == elf::STB_GLOBAL, ".globl", ""),
-            (symbol.binding == elf::STB_WEAK, ".weak", ""),
-            (symbol.visibility == elf::STV_PROTECTED, ".protected", ""),
-            (symbol.visibility == elf::STV_HIDDEN, ".hidden", ""),
-            (symbol.kind == elf::STT_FUNC, ".type", ",@function"),
-            (symbol.kind == elf::STT_OBJECT, ".type", ",@object"),
-            (symbol.kind > elf::STT_TLS, ".type", &format!(",{}", symbol.kind)),
-            (symbol.size != 0, ".size", &format!(", {}", symbol.size)),
-        ];
-        for (_, directive, operand) in attributes.into_iter().filter(|(holds, ..)| *holds) {
-            let _ = writeln!(self.out, "\t{directive}\t{name}{operand}");
-        }
-        let _ = writeln!(self.out, "{name}:");
-    }
-
     /// The expression that asks for a relocation, and its size.
     fn expression(&self, relocation: &Relocation) -> Option<(String, u8)> {
         let syntax = self.conventions.relocations.iter().find(|row| row.kind == relocation.kind)?;
         let symbol = self.object.symbols.get(relocation.symbol? as usize)?;
         let mut text = match symbol.place {
             Place::Section(index) if symbol.name.is_empty() => section_label(index as usize),
-            _ => quoted(&symbol.name).into_owned(),
+            _ => quoted_operand(self.subtarget.isa(), &symbol.name).into_owned(),
         };
         match syntax.specifier.filter(|_| syntax.from_place || !syntax.plain) {
             Some(specifier) => text.extend(["@", specifier]),

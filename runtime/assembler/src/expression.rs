@@ -64,7 +64,9 @@ static NOT: Operator = operator("!", 7, |_, b| Some((b == 0).into()));
 static ADD: &Operator = &OPERATORS[0];
 static SUBTRACT: &Operator = &OPERATORS[1];
 
-/// Deeper expressions, or longer chains of symbols, would overflow the stack. A cycle is one.
+/// Deeper parentheses would overflow the stack,
+const NESTING: u32 = 100;
+/// and so would longer chains of operators and symbols. A cycle is one.
 const DEPTH: u32 = 400;
 /// Symbols that each use the last one twice could otherwise take for ever.
 const STEPS: u32 = 1 << 20;
@@ -124,7 +126,7 @@ impl Assembler {
 
     pub(crate) fn primary(&mut self, cursor: &mut Cursor, depth: u32) -> Result<Expr, Problem> {
         let start = *cursor;
-        if depth > DEPTH {
+        if depth > NESTING {
             return Err(start.problem("the expression is nested too deeply"));
         }
         if let Some(operator) =

@@ -28,7 +28,7 @@ use opsmith_mc::Subtarget;
 use opsmith_object::Object;
 
 pub use assembler::Assembler;
-pub use cursor::{Cursor, quoted};
+pub use cursor::{Cursor, quoted, quoted_operand};
 pub use diagnostic::{Diagnostic, Location, Problem};
 pub use disassemble::disassemble;
 pub use expression::Expr;

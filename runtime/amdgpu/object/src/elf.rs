@@ -100,7 +100,8 @@ impl Environment {
         let os = Os::ALL.iter().copied().find(|os| os.elf_abi == header.os_abi).unwrap_or(Os::None);
         let version = CodeObjectVersion::ALL.iter().copied().find(|row| row.elf_abi_version == header.abi_version);
         let version = version.ok_or_else(|| Error::Unusable(format!("its ABI version is {}", header.abi_version)))?;
-        let switch = |on| if on { Setting::On } else { Setting::Off };
+        // One bit cannot tell code that needs a setting on from code that suits either.
+        let switch = |on| if on { Setting::Any } else { Setting::Off };
         let by_number = |number| ElfMachine::ALL.iter().find(|row| row.number == number);
 
         let mut has_handler = os == Os::Hsa;
@@ -110,7 +111,7 @@ impl Environment {
             let flags = V2ElfFlags(header.flags);
             has_handler = flags.trap_handler();
             let machine = ElfMachine::ALL.iter().find(|row| numbers().eq(row.version.iter().copied()));
-            (machine, [switch(flags.xnack()), Setting::Off])
+            (machine, [switch(flags.xnack()), Setting::Any])
         } else if os == Os::Hsa && version != CodeObjectVersion::V3 {
             let flags = ElfFlags(header.flags);
             let setting =
@@ -123,6 +124,9 @@ impl Environment {
         let machine = machine.ok_or_else(|| Error::Unusable("it names no processor that we know".into()))?;
         let mut subtarget = Subtarget::new(&ISA, machine.processor, "")?;
         subtarget.set(feature::TRAP_HANDLER, has_handler);
+        let supported = |setting, support| if subtarget.has(support) { setting } else { Setting::Unsupported };
+        let settings =
+            [supported(settings[0], feature::XNACK_SUPPORT), supported(settings[1], feature::SRAMECC_SUPPORT)];
         Self::from_parts(subtarget, format!("amdgcn-amd-{}-", os.name), os, version, settings)
     }
 }

@@ -64,7 +64,12 @@ impl Amdgpu {
 
     fn target(&self, cursor: &mut Cursor) -> Result<String, Problem> {
         let (start, id, own) = (*cursor, cursor.text()?, self.environment.target_id());
-        if id == own { Ok(id) } else { Err(start.problem(format!("the file is for {id}, but is assembled for {own}"))) }
+        // The vendor makes no difference.
+        if id.splitn(3, '-').nth(2) == own.splitn(3, '-').nth(2) {
+            Ok(id)
+        } else {
+            Err(start.problem(format!("the file is for {id}, but is assembled for {own}")))
+        }
     }
 
     fn version(&mut self, assembler: &mut Assembler, cursor: &mut Cursor) -> Result<u32, Problem> {

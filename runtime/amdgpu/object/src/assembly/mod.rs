@@ -101,6 +101,9 @@ pub fn disassemble(bytes: &[u8], features: &str, show_encoding: bool) -> Result<
     );
 
     let notes = object.notes()?;
+    if let Some(name) = find_note(&notes, NoteKind::IsaName) {
+        let _ = writeln!(out, "\t.amd_amdgpu_isa {}", opsmith_assembler::quoted(&String::from_utf8_lossy(name)));
+    }
     if let Some(document) = find_note(&notes, NoteKind::Metadata).and_then(metadata::from_message_pack) {
         let block = if environment.os() == Os::Pal { metadata::PAL_BLOCK } else { metadata::BLOCK };
         metadata::write_block(block, &document, &mut out);

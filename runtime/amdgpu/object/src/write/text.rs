@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use opsmith_amdgpu_isa::table::CodePadding;
 use opsmith_amdgpu_isa::{ISA, form};
-use opsmith_assembler::quoted;
+use opsmith_assembler::{quoted, quoted_operand};
 use opsmith_mc::{Inst, Names, Operand, Subtarget};
 
 use super::{code_align, place};
@@ -68,12 +68,6 @@ fn code_bytes(subtarget: &Subtarget, insts: &[Inst]) -> usize {
     insts.chunk_by(|first, _| first.form == form::DUAL_X).map(|word| word.iter().map(size).max().unwrap_or(0)).sum()
 }
 
-/// Whether an assembler could take a name in an operand for a register's.
-fn looks_like_register(name: &str) -> bool {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    ISA.files().any(|file| ISA.file(file).prefix == stem) || ISA.registers.iter().any(|row| row.names.contains(&name))
-}
-
 struct FunctionNames<'a> {
     function: usize,
     globals: &'a [Global],
@@ -86,7 +80,7 @@ impl Names for FunctionNames<'_> {
 
     fn symbol(&self, id: u32, out: &mut String) {
         let name = self.globals.get(id as usize).map_or("", |global| &global.name);
-        if looks_like_register(name) { out.extend(["\"", name, "\""]) } else { out.push_str(&quoted(name)) }
+        out.push_str(&quoted_operand(&ISA, name));
     }
 }
 

@@ -1,0 +1,146 @@
+//! Whole files through the assembler and the disassembler.
+
+use opsmith_amdgpu_object::assembly::{self, Assembled, Options};
+use opsmith_amdgpu_object::{CodeObject, Environment, TargetOptions};
+
+fn gfx900() -> Environment {
+    Environment::new(&TargetOptions { triple: "amdgcn-amd-amdhsa", cpu: "gfx900", ..TargetOptions::default() }).unwrap()
+}
+
+fn assemble(source: &str) -> Assembled {
+    let include = |name: &str| match name {
+        "two.s" => Ok(b".byte 2".to_vec()),
+        "itself.s" => Ok(b".include \"itself.s\"".to_vec()),
+        _ => Err(std::io::ErrorKind::NotFound.into()),
+    };
+    assembly::assemble(
+        &gfx900(),
+        source,
+        &Options { list: true, show_encoding: true, include: &include, ..Options::default() },
+    )
+}
+
+fn text(source: &str) -> Vec<u8> {
+    let mut assembled = assemble(source);
+    assert_eq!(assembled.diagnostics, [], "{source}");
+    assembled.object.sections.swap_remove(0).data
+}
+
+/// The first must give the bytes that the plainer second gives.
+#[track_caller]
+fn same(source: &str, plain: &str) {
+    assert_eq!(text(source), text(plain), "{source}");
+}
+
+/// The first diagnostic must be `expected`, as `line:column: message`.
+#[track_caller]
+fn refused(source: &str, expected: &str) {
+    let found = assemble(source).diagnostics.first().map(|it| format!("{}:{}: {}", it.line, it.column, it.message));
+    assert_eq!(found.as_deref(), Some(expected), "{source}");
+}
+
+#[test]
+fn data_and_expressions() {
+    assert_eq!(text(".byte 1 + 2 * 3, 'a', -1\n.short 0x102\n.asciz \"a;\\n\""), [7, 97, 255, 2, 1, 97, 59, 10, 0]);
+    assert_eq!(text(".uleb128 624485\n.sleb128 -65\n.float 1.0"), [0xe5, 0x8e, 0x26, 0xbf, 0x7f, 0, 0, 0x80, 0x3f]);
+    same(".byte 1 + 2 | 4, 2 < 3, max(1, 5), alignto(5, 4)", ".byte 7, -1, 5, 8");
+    same("a: .byte b - a, later\nb: .set later, 9", ".byte 2, 9");
+    same("x = 1\n.byte x\nx = x + 1\n.byte x", ".byte 1, 2");
+    same(".byte 1\n.p2align 2, 7\n.fill 2, 2, 3\n.org 10", ".byte 1, 7, 7, 7, 3, 0, 3, 0, 0, 0");
+    same("s_endpgm\n.p2align 4", "s_endpgm\ns_nop 0\ns_nop 0\ns_nop 0");
+}
+
+#[test]
+fn instructions_take_labels_and_expressions() {
+    same("top: s_cbranch_scc0 end\ns_branch top\nend:", "s_cbranch_scc0 1\ns_branch -2");
+    same("1: s_branch 1f\n1: s_branch 1b", "s_branch 0\ns_branch -1");
+    same("n = 2\nv_add_f32 v[n + 1], |n|, v[n]", "v_add_f32 v3, |2|, v2");
+    same("s_mov_b32 s0, b - a\na: .zero 100\nb:", "s_mov_b32 s0, 100\n.zero 100");
+    same("v_mov_b32 v7, s2\n.byte .amdgcn.next_free_vgpr, .amdgcn.next_free_sgpr", "v_mov_b32 v7, s2\n.byte 8, 3");
+}
+
+#[test]
+fn macros_repeats_and_conditions() {
+    same(".macro m a, b=5\n.byte \\a, \\b\n.endm\nm 1\nm b=2, a=3\nm 1 + 1 4", ".byte 1, 5, 3, 2, 2, 4");
+    same(".macro down n\n.if \\n == 0\n.exitm\n.endif\n.byte \\n\ndown (\\n - 1)\n.endm\ndown 3", ".byte 3, 2, 1");
+    same(".rept 2\n.irp x, 7, 8\n.byte \\x\n.endr\n.endr", ".byte 7, 8, 7, 8");
+    same(".if 0\nnonsense\n.elseif 1\n.byte 1\n.else\n.byte 2\n.endif\n.ifndef x\n.byte 3\n.endif", ".byte 1, 3");
+    same(".byte 1\n.include \"two.s\"\n.end\n.byte 3", ".byte 1, 2");
+}
+
+#[test]
+fn files_as_people_save_them() {
+    same("\u{feff}# one\r\n\tS_NOP 1 ; twö\r\n/* three\r\n*/ s_nop /**/ 2 // four", "s_nop 1\ns_nop 2\n");
+}
+
+#[test]
+fn errors_have_their_place_and_cause() {
+    refused("s_nop 0\n  .bogus 1", "2:3: unknown directive .bogus");
+    refused(".byte 1, 256", "1:10: 256 does not fit in 8 bits");
+    refused(".long 1 / 0", "1:9: division by zero");
+    refused("a:\na:", "2:1: `a` is already defined");
+    refused("s_nop 0\ns_branch nowhere", "2:1: nowhere is not a label of this file");
+    refused("s_branch far\n.zero 1 << 17\nfar:", "1:1: operand 0: the branch's target is out of reach");
+    refused(".rept n\n.endr", "1:7: `n` has no value here");
+    refused(".if 1", "1:1: this .if has no .endif");
+    refused(".bss\n.byte 1", "2:7: .bss can only hold zeros");
+    refused(
+        ".amdgcn_target \"amdgcn-amd-amdhsa--gfx906\"",
+        "1:16: the file is for amdgcn-amd-amdhsa--gfx906, but is assembled for amdgcn-amd-amdhsa--gfx900",
+    );
+    refused(
+        ".amdhsa_kernel k\n.amdhsa_next_free_vgpr 1\n.end_amdhsa_kernel",
+        "1:1: the kernel needs .amdhsa_next_free_sgpr",
+    );
+    refused(".amdhsa_kernel k\n.amdhsa_wavefront_size32 1", "2:1: gfx900 has no .amdhsa_wavefront_size32");
+    refused(".amdhsa_kernel k\n.amdhsa_ieee_mode 2\n.end_amdhsa_kernel", "2:1: .amdhsa_ieee_mode is at most 1, not 2");
+}
+
+#[test]
+fn runaway_input_ends_with_an_error() {
+    let too_much = "macros, repeats or includes nest too deeply, or expand to too much";
+    refused(".macro m\nm\nm\n.endm\nm", &format!("5:2: {too_much}"));
+    refused(".rept 1 << 40\ns_nop 0\n.endr", &format!("1:7: {too_much}"));
+    refused(".include \"itself.s\"", &format!("1:1: {too_much}"));
+    refused(".zero 1 << 40", "1:7: .text would be larger than 268435456 bytes");
+    refused(&format!(".long {}1", "(".repeat(10_000)), "1:108: the expression is nested too deeply");
+    refused(".long a\n.set a, b\n.set b, a", "1:1: the expression depends on itself, or is too large");
+    let metadata = |yaml: &str| format!(".amdgpu_metadata\n{yaml}\n.end_amdgpu_metadata");
+    refused(&metadata(&"- ".repeat(10_000)), "3:1: the metadata is not YAML: it nests too deeply");
+    refused(&metadata("[&a [1], *a]"), "3:1: the metadata is not YAML: aliases are not supported");
+}
+
+#[test]
+fn a_bad_line_is_passed_over() {
+    let assembled = assemble("start: v_add_f32 v0, v1, v2\nv_add_f32 v0, v1\ns_branch start");
+    let lines = [
+        "start:",
+        "\tv_add_f32_e32 v0, v1, v2 ; encoding: [0x01,0x05,0x00,0x02]",
+        "\ts_branch start ; encoding: [0x00,0x00,0x82,0xbf]",
+    ];
+    assert_eq!(assembled.listing.lines().collect::<Vec<_>>(), lines);
+    assert_eq!(assembled.diagnostics.iter().map(|it| it.line).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn bytes_as_numbers() {
+    let source =
+        "0x00,0x00 0x81 191 # the end\n0xff,0xff,0xff,0xff\n[0xff 0xff 0xff 0xff 0 0 0x81 0xbf] [1 0 0x80 0xbf] zz";
+    let (text, diagnostics) = assembly::disassemble_hex(&gfx900(), source, &Options::default());
+    assert_eq!(text, "\ts_endpgm\n\ts_nop 1\n");
+    let places: Vec<_> = diagnostics.iter().map(|it| (it.line, it.column, it.is_warning)).collect();
+    assert_eq!(places, [(2, 1, true), (3, 2, false), (3, 53, false)]);
+}
+
+#[test]
+fn a_written_kernel_links_loads_and_disassembles() {
+    let source = ".globl k\n.type k,@function\nk: s_cbranch_execz 1f\n.long -1\n1: s_endpgm\n.rodata
+        .amdhsa_kernel k\n.amdhsa_next_free_vgpr 5\n.amdhsa_next_free_sgpr 1\n.amdhsa_kernarg_size size\n.end_amdhsa_kernel\nsize = 8";
+    let object = assemble(source).object;
+    let text = assembly::disassemble(&object.to_relocatable().unwrap(), "", false).unwrap();
+    assert!(text.contains("k:\n\ts_cbranch_execz .L0_8\n\t.long\t0xffffffff\n.L0_8:\n\ts_endpgm\n"), "{text}");
+    let loaded = CodeObject::load(&assembly::link(object).unwrap(), 0).unwrap();
+    let kernel = &loaded.kernels[0];
+    assert_eq!((kernel.name.as_str(), kernel.vgprs, kernel.kernarg_bytes), ("k", 8, 8));
+    assert_eq!(loaded.functions()[0].2.len(), 12);
+}
