@@ -1,4 +1,18 @@
 //! An SSA IR, its reader for LLVM's textual IR, and the passes that need no knowledge of an instruction set.
+//!
+//! ```
+//! use opsmith_ir::passes::{Context, simplify};
+//! use opsmith_ir::{Target, read};
+//!
+//! let text = b"define i32 @f(i32 %x) { %y = mul i32 %x, 8  %z = lshr i32 %y, 3  ret i32 %z }";
+//! let target = &Target::default();
+//! let module = &read(text, target).map_err(|error| error.locate("f.ll", text))?;
+//! let symbol = module.defined[0];
+//! let (header, mut function) = (module.header(symbol).unwrap(), module.body(symbol).unwrap().clone());
+//! simplify(&Context { module, header, target, is_kernel: false }, &mut function);
+//! assert_eq!(function.to_string(), "b0:\n  %0 = and i32 arg0, 536870911\n  ret %0\n");
+//! # Ok::<(), opsmith_ir::Diagnostic>(())
+//! ```
 
 mod analysis;
 mod build;

@@ -80,6 +80,37 @@ pub struct Target {
     pub branch_cost: u32,
 }
 
+/// A 64-bit machine with one address space and no operations of its own, on which division and memory trap.
+impl Default for Target {
+    fn default() -> Target {
+        let memory = Space {
+            number: 0,
+            pointer_bits: 64,
+            memories: 1,
+            constant: false,
+            flat_addresses: true,
+            widest_access: 8,
+            widest_uniform_access: 8,
+            three_words: false,
+            enough_alignment: 8,
+        };
+        let traps = Traps::of(&[TrapClass::Division, TrapClass::Memory]);
+        Target {
+            operations: Operations::default(),
+            spaces: vec![memory],
+            stack_space: 0,
+            generic_space: None,
+            kernel_pointer_space: None,
+            wide_int_align: 16,
+            unclobbered_metadata: "",
+            traps,
+            promises: traps,
+            wide_scalar_access: true,
+            branch_cost: 4,
+        }
+    }
+}
+
 impl Target {
     /// An address space.
     #[inline]

@@ -82,3 +82,13 @@ fn damaged_files_never_panic() {
         }
     }
 }
+
+#[test]
+fn a_promise_that_the_target_cannot_use_is_ignored_with_a_warning() {
+    let text = b"define float @f(float %x) \"nofptrap\" {\n  %y = fmul float %x, %x, !notrap !{}\n  ret float %y\n}";
+    let module = read(text, &opsmith_ir::Target::default()).unwrap();
+    let warnings: Vec<_> = module.warnings.iter().map(|warning| warning.locate("f", text).to_string()).collect();
+    let ignored = "this target cannot use the promise \"nofptrap\", so it is ignored";
+    assert_eq!(warnings, [format!("f:2:3: {ignored}"), format!("f:1:1: {ignored}")]);
+    assert!(!module.body(module.defined[0]).unwrap().to_string().contains("notrap"));
+}
