@@ -67,8 +67,8 @@ impl Function {
     /// Makes `new` a predecessor of `to`, whose phis take from it a `translation` of what they take from `model`.
     pub(crate) fn add_pred_like(&mut self, model: Block, new: Block, to: Block, translation: impl Fn(Value) -> Value) {
         let index = self.pred_index(model, to);
-        for phi in Values::from(self.phis(to)) {
-            let mut args = Values::from(self.args(phi));
+        for phi in Values::from_slice(self.phis(to)) {
+            let mut args = Values::from_slice(self.args(phi));
             args.push(translation(args[index]));
             self.set_args(phi, &args);
         }
@@ -177,10 +177,11 @@ impl Function {
     /// Replaces each operand `v` by `forward[v]`, and so on, until that is `Value::NONE` or beyond the table.
     pub fn forward_operands(&mut self, forward: &mut [Value]) {
         for block in self.block_ids() {
-            for at in 0..self[block].insts.len() {
-                let value = self[block].insts[at];
+            let insts = std::mem::take(&mut self[block].insts);
+            for &value in &insts {
                 self.args_mut(value).iter_mut().for_each(|arg| *arg = resolve(forward, *arg));
             }
+            self[block].insts = insts;
         }
     }
 }

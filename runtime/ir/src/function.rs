@@ -70,6 +70,8 @@ pub struct Function {
     pub denormals: Denormals,
     /// Bit `n` is set if an operation numbered `n` modulo 256 was ever made.
     made: [u64; 4],
+    /// The values before this have been folded, with all that is known of their operands.
+    pub(crate) settled: u32,
 }
 
 impl Function {
@@ -168,7 +170,7 @@ impl Function {
         self.made[usize::from(op.0 >> 6) & 3] |= 1 << (op.0 & 63);
     }
 
-    #[inline]
+    #[inline(always)]
     fn store_args(&mut self, args: &[Value]) -> [Value; 3] {
         const NONE: Value = Value::NONE;
         match *args {
@@ -238,15 +240,21 @@ impl Function {
     /// Adds to what is known of a value's bits. The next rewrite carries it on to the value's users.
     pub fn assume(&mut self, value: Value, known: Known) {
         self.known[value.index()] = self.known(value).both(known);
+        self.settled = self.settled.min(value.0);
     }
 
     /// Makes an instruction as it is given, in no block yet. [`Builder`](crate::Builder) folds as it makes them.
-    #[inline]
+    #[inline(always)]
     pub fn create(&mut self, op: Op, ty: Type, args: &[Value], flags: Flags, payload: u64, source: u32) -> Value {
         let inline = self.store_args(args);
-        self.note(op);
-        self.insts.push(Inst { op, flags, ty, count: args.len() as u32, inline, source, payload });
-        self.known.push(Known::NOTHING);
+        self.push(Inst { op, flags, ty, count: args.len() as u32, inline, source, payload }, Known::NOTHING)
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, inst: Inst, known: Known) -> Value {
+        self.note(inst.op);
+        self.insts.push(inst);
+        self.known.push(known);
         Value(self.insts.len() as u32 - 1)
     }
 
@@ -260,7 +268,7 @@ impl Function {
 
     /// Makes an instruction like another, in no block yet.
     pub(crate) fn duplicate(&mut self, value: Value) -> Value {
-        let (inst, args) = (self[value], crate::edges::Values::from(self.args(value)));
+        let (inst, args) = (self[value], crate::edges::Values::from_slice(self.args(value)));
         let copy = self.create(inst.op, inst.ty, &args, inst.flags, inst.payload, inst.source);
         self.known[copy.index()] = self.known(value);
         copy

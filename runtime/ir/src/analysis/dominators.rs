@@ -4,24 +4,86 @@ use crate::{Block, Function};
 
 /// The blocks that the entry reaches, in reverse postorder. A block's first successor comes before its second.
 pub fn reverse_postorder(function: &Function) -> Vec<Block> {
-    let mut order = Vec::with_capacity(function.blocks.len());
-    let mut seen = vec![false; function.blocks.len()];
-    let mut stack = vec![(Function::ENTRY, function[Function::ENTRY].succs.len())];
-    seen[0] = true;
-    while let Some((block, left)) = stack.last_mut() {
-        if *left == 0 {
-            order.push(*block);
-            stack.pop();
-            continue;
+    Search::new(function).1
+}
+
+const UNSEEN: u32 = u32::MAX;
+
+/// A block in a depth-first search. It names others by their places in the search's preorder.
+#[derive(Clone, Copy)]
+struct Vertex {
+    block: Block,
+    /// At first its parent in the search.
+    dominator: u32,
+    /// Its semidominator. During the search, how many of its successors are left.
+    semi: u32,
+    /// An ancestor, and the least semidominator on the path up to that.
+    ancestor: u32,
+    least: u32,
+}
+
+struct Search {
+    vertices: Vec<Vertex>,
+    /// The place of each block.
+    numbers: Vec<u32>,
+}
+
+impl Search {
+    /// Also gives the reverse postorder.
+    fn new(function: &Function) -> (Search, Vec<Block>) {
+        let count = function.blocks.len();
+        let (mut vertices, mut order) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut numbers = vec![UNSEEN; count];
+        let (mut next, mut at) = (Some(Function::ENTRY), UNSEEN);
+        loop {
+            if let Some(block) = next.filter(|block| numbers[block.index()] == UNSEEN) {
+                let semi = function[block].succs.len() as u32;
+                numbers[block.index()] = vertices.len() as u32;
+                vertices.push(Vertex { block, dominator: at, semi, ancestor: at, least: UNSEEN });
+                at = numbers[block.index()];
+            }
+            let Some(vertex) = vertices.get_mut(at as usize) else { break };
+            if vertex.semi == 0 {
+                order.push(vertex.block);
+                (next, at) = (None, vertex.dominator);
+            } else {
+                vertex.semi -= 1;
+                next = Some(function[vertex.block].succs[vertex.semi as usize]);
+            }
         }
-        *left -= 1;
-        let next = function[*block].succs[*left];
-        if !std::mem::replace(&mut seen[next.index()], true) {
-            stack.push((next, function[next].succs.len()));
+        order.reverse();
+        (Search { vertices, numbers }, order)
+    }
+
+    fn find_dominators(&mut self, function: &Function) {
+        let (vertices, mut path) = (&mut self.vertices[..], Vec::new());
+        for this in (1..vertices.len() as u32).rev() {
+            let mut semi = UNSEEN;
+            for pred in function[vertices[this as usize].block].preds.iter().map(|pred| self.numbers[pred.index()]) {
+                if pred <= this || pred == UNSEEN {
+                    semi = semi.min(pred);
+                    continue;
+                }
+                let mut top = pred as usize;
+                while vertices[top].ancestor > this {
+                    path.push(top);
+                    top = vertices[top].ancestor as usize;
+                }
+                while let Some(below) = path.pop() {
+                    vertices[below].least = vertices[below].least.min(vertices[top].least);
+                    vertices[below].ancestor = vertices[top].ancestor;
+                    top = below;
+                }
+                semi = semi.min(vertices[top].least);
+            }
+            (vertices[this as usize].semi, vertices[this as usize].least) = (semi, semi);
+        }
+        for this in 1..vertices.len() {
+            while vertices[this].dominator > vertices[this].semi {
+                vertices[this].dominator = vertices[vertices[this].dominator as usize].dominator;
+            }
         }
     }
-    order.reverse();
-    order
 }
 
 #[derive(Clone, Copy)]
@@ -41,46 +103,12 @@ pub struct DomTree {
 }
 
 impl DomTree {
-    /// Computes the tree by the iteration of Cooper, Harvey and Kennedy.
+    /// Computes the tree by the Semi-NCA algorithm (Georgiadis, 2005).
     pub fn new(function: &Function) -> DomTree {
-        const UNSET: u32 = u32::MAX;
-        let order = reverse_postorder(function);
-        let mut rank = vec![UNSET; function.blocks.len()];
-        for (index, block) in order.iter().enumerate() {
-            rank[block.index()] = index as u32;
-        }
-        // By rank. `visit` marks the chain already walked for this block, so that a wide join costs one walk.
-        let mut parents = vec![UNSET; order.len()];
-        let mut visit = vec![0; order.len()];
-        let mut stamp = 0u32;
-        parents[0] = 0;
-        let mut retreats = false;
-        for round in 0.. {
-            let mut changed = false;
-            for (index, &block) in order.iter().enumerate().skip(1) {
-                let mut common = UNSET;
-                stamp += 1;
-                for pred in &function[block].preds {
-                    let mut other = rank[pred.index()];
-                    retreats |= other != UNSET && other as usize >= index;
-                    if other == UNSET || parents[other as usize] == UNSET {
-                        continue;
-                    }
-                    common = if common == UNSET { other } else { common };
-                    while other != common && visit[other as usize] != stamp {
-                        let later = if other > common { &mut other } else { &mut common };
-                        visit[*later as usize] = stamp;
-                        *later = parents[*later as usize];
-                    }
-                }
-                changed |= std::mem::replace(&mut parents[index], common) != common;
-            }
-            if !changed || (round == 0 && !retreats) {
-                break;
-            }
-        }
+        let (mut search, order) = Search::new(function);
+        search.find_dominators(function);
         DomTree::from_parents(function.blocks.len(), &order, |block| {
-            order[parents[rank[block.index()] as usize] as usize]
+            search.vertices[search.vertices[search.numbers[block.index()] as usize].dominator as usize].block
         })
     }
 

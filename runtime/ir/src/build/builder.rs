@@ -7,6 +7,7 @@ use crate::{Access, Block, DomTree, Flags, Function, Inst, Known, Op, Traits, Ty
 
 /// Folds may build further instructions, which fold in turn, down to this depth.
 const DEEPEST_FOLD: u32 = 8;
+const IMPURE: Traits = Traits::READS_MEMORY.union(Traits::WRITES_MEMORY).union(Traits::SIDE_EFFECTS);
 
 /// Adds instructions to a function during a [`rewrite`](crate::rewrite). It dereferences to the function.
 ///
@@ -107,9 +108,9 @@ impl<'a> Builder<'a> {
     }
 
     /// Folds, numbers and places `inst`, under the id `value` if that is one.
-    fn settle(&mut self, mut inst: Inst, mut value: Value) -> Value {
+    fn settle(&mut self, mut inst: Inst, value: Value) -> Value {
         let info = self.function.operations.info(inst.op);
-        let pure = !info.traits.intersects(Traits::READS_MEMORY | Traits::WRITES_MEMORY | Traits::SIDE_EFFECTS);
+        let pure = !info.traits.intersects(IMPURE);
         if pure && inst.count > 0 && self.depth < DEEPEST_FOLD {
             self.depth += 1;
             let folded = self.fold(&mut inst, info);
@@ -125,22 +126,33 @@ impl<'a> Builder<'a> {
                 return self.function.constant(inst.ty, known.ones);
             }
         }
+        self.number(&inst, value, known, info.traits)
+    }
+
+    /// Adds an instruction of at most three operands that is known not to fold, or gives an equal one.
+    #[inline]
+    pub(crate) fn adopt(&mut self, inst: &Inst, known: Known) -> Value {
+        self.number(inst, Value::NONE, known, self.function.operations.info(inst.op).traits)
+    }
+
+    #[inline(always)]
+    fn number(&mut self, inst: &Inst, mut value: Value, known: Known, traits: Traits) -> Value {
         let args = &inst.inline[..inst.count as usize];
         let mut slot = None;
-        if pure || (inst.op == Op::LOAD && inst.access().unclobbered && inst.access().is_simple()) {
-            let (found, equal) = self.numbering.find(self.function, &inst, args);
-            if let Some(equal) = equal.filter(|&equal| self.reuse(equal, inst.flags, info.traits)) {
+        if !traits.intersects(IMPURE) || (inst.op == Op::LOAD && inst.access().unclobbered && inst.access().is_simple())
+        {
+            let (found, equal) = self.numbering.find(self.function, inst, args);
+            if let Some(equal) = equal.filter(|&equal| self.reuse(equal, inst.flags, traits)) {
                 return equal;
             }
             slot = Some(found);
         }
         if value == Value::NONE {
-            value = self.function.create(inst.op, inst.ty, args, inst.flags, inst.payload, inst.source);
+            value = self.function.push(*inst, known);
         } else {
             self.function.set_op(value, inst.op);
-            self.function[value] = inst;
+            (self.function[value], self.function.known[value.index()]) = (*inst, known);
         }
-        self.function.known[value.index()] = known;
         if let Some(slot) = slot {
             self.numbering.set(self.function, slot, value);
         }
@@ -151,11 +163,11 @@ impl<'a> Builder<'a> {
     fn settle_long(&mut self, value: Value) -> Value {
         let (inst, traits) = (self.function[value], self.function.info(value).traits);
         if inst.op == Op::BUILD_VECTOR
-            && let Some(whole) = self.fold_build_vector(inst.ty, &crate::edges::Values::from(self.args(value)))
+            && let Some(whole) = self.fold_build_vector(inst.ty, &crate::edges::Values::from_slice(self.args(value)))
         {
             return whole;
         }
-        if !traits.intersects(Traits::READS_MEMORY | Traits::WRITES_MEMORY | Traits::SIDE_EFFECTS) {
+        if !traits.intersects(IMPURE) {
             let (slot, equal) = self.numbering.find(self.function, &inst, self.function.args(value));
             if let Some(equal) = equal.filter(|&equal| self.reuse(equal, inst.flags, traits)) {
                 return equal;

@@ -245,7 +245,7 @@ impl Builder<'_> {
             _ if at >= ty.lanes().into() => return Some(self.undef(ty)),
             _ if ty.lanes() > 32 => return None,
             Op::UNDEF => smallvec::smallvec![self.undef(ty.element()); ty.lanes() as usize],
-            Op::BUILD_VECTOR => crate::edges::Values::from(self.args(vector)),
+            Op::BUILD_VECTOR => crate::edges::Values::from_slice(self.args(vector)),
             _ => return None,
         };
         elements[at as usize] = element;

@@ -14,13 +14,14 @@ impl Numbering {
     }
 
     /// The slot of the instruction that equals `inst`, with that instruction; or the free slot where it would go.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, function: &Function, inst: &Inst, args: &[Value]) -> (usize, Option<Value>) {
         const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
         let seed = (u64::from(inst.op.0) << 32 | u64::from(inst.ty.key())) ^ inst.payload.rotate_left(7);
-        let hash = args
-            .iter()
-            .fold(seed.wrapping_mul(MIX), |hash, arg| (hash.rotate_left(23) ^ u64::from(arg.0)).wrapping_mul(MIX));
+        let mix = |hash: u64, arg: &Value| (hash.rotate_left(23) ^ u64::from(arg.0)).wrapping_mul(MIX);
+        let short = inst.count <= 3;
+        let seed = seed.wrapping_mul(MIX);
+        let hash = if short { inst.inline.iter().fold(seed, mix) } else { args.iter().fold(seed, mix) };
         let mask = self.slots.len() - 1;
         let mut slot = (hash >> 32) as usize & mask;
         while let Some(value) = self.slots[slot].some() {
@@ -28,7 +29,7 @@ impl Numbering {
             if other.op == inst.op
                 && other.ty == inst.ty
                 && other.payload == inst.payload
-                && function.args(value).iter().eq(args)
+                && if short { other.inline == inst.inline } else { function.args(value) == args }
             {
                 return (slot, Some(value));
             }

@@ -16,6 +16,8 @@ pub struct Rewrite<'a> {
     pub keep_operations: bool,
     /// A branch on a constant becomes a jump, and blocks that this cuts off are emptied and unlinked.
     pub prune_branches: bool,
+    /// An instruction whose operands stay the same is neither folded nor numbered, which takes far less time.
+    pub only_changes: bool,
 }
 
 /// Calls `visit` on each instruction of each reachable block, with its operands already replaced.
@@ -43,7 +45,8 @@ pub fn rewrite(function: &mut Function, options: Rewrite, mut visit: impl FnMut(
     };
     let mut forward = vec![Value::NONE; function.value_count()];
     let mut pending = Vec::new();
-    let expected = function.blocks.iter().map(|block| block.insts.len()).sum();
+    let expected = function.blocks.iter().map(|block| block.insts.len()).sum::<usize>()
+        >> if options.only_changes { 2 } else { 0 };
     let mut b = Builder::new(function, scopes, expected);
     b.keep_operations = options.keep_operations;
     for &block in dominators.preorder() {
@@ -55,9 +58,15 @@ pub fn rewrite(function: &mut Function, options: Rewrite, mut visit: impl FnMut(
         let insts = b.enter(block);
         for &value in &insts {
             b.source = b[value].source;
-            b.args_mut(value).iter_mut().for_each(|arg| *arg = resolve(&mut forward, *arg));
+            let mut changed = !options.only_changes;
+            for arg in b.args_mut(value) {
+                if forward.get(arg.index()).is_some_and(|&next| next != Value::NONE) {
+                    (*arg, changed) = (resolve(&mut forward, *arg), true);
+                }
+            }
             let result = match visit(&mut b, value) {
                 Some(replacement) => replacement,
+                None if !changed => b.place(value),
                 None if b[value].op == Op::PHI => b.keep_phi(value, options.keep_phis),
                 None => b.keep(value),
             };

@@ -127,8 +127,8 @@ fn add_exits(function: &mut Function, loops: &LoopForest, exit: Block) -> bool {
         function.set_op(branch, Op::BR_IF);
         function.set_args(branch, &[always]);
         function.link(latch, exit);
-        for phi in Values::from(function.phis(exit)) {
-            let mut args = Values::from(function.args(phi));
+        for phi in Values::from_slice(function.phis(exit)) {
+            let mut args = Values::from_slice(function.args(phi));
             args.push(function.undef(function.ty(phi)));
             function.set_args(phi, &args);
         }

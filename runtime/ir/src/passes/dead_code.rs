@@ -2,27 +2,40 @@
 
 use crate::Function;
 
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Unseen,
+    Live,
+    /// The walk has passed it, and found no use yet.
+    Passed,
+}
+
 /// Keeps only the instructions that have an effect, and those that they depend on.
 pub fn remove_dead_code(function: &mut Function) {
-    let mut live = vec![false; function.value_count()];
-    let mut seen = vec![false; function.value_count()];
+    let mut states = vec![State::Unseen; function.value_count()];
     // Walking backward meets most users before what they use. The rest wait here.
     let mut late = Vec::new();
-    for &value in function.blocks.iter().rev().flat_map(|block| block.insts.iter().rev()) {
-        seen[value.index()] = true;
-        if live[value.index()] || function.has_effects(value) {
-            live[value.index()] = true;
+    let mut suspects = Vec::new();
+    for block in function.block_ids().rev() {
+        let mut suspect = false;
+        for &value in function[block].insts.iter().rev() {
+            if states[value.index()] != State::Live && !function.has_effects(value) {
+                (states[value.index()], suspect) = (State::Passed, true);
+                continue;
+            }
             for &arg in function.args(value) {
-                if !std::mem::replace(&mut live[arg.index()], true) && seen[arg.index()] {
+                if std::mem::replace(&mut states[arg.index()], State::Live) == State::Passed {
                     late.push(arg);
                 }
             }
         }
+        suspects.extend(suspect.then_some(block));
     }
     while let Some(value) = late.pop() {
-        late.extend(function.args(value).iter().filter(|arg| !std::mem::replace(&mut live[arg.index()], true)));
+        let args = function.args(value).iter();
+        late.extend(args.filter(|arg| std::mem::replace(&mut states[arg.index()], State::Live) == State::Passed));
     }
-    for block in &mut function.blocks {
-        block.insts.retain(|value| live[value.index()]);
+    for block in suspects {
+        function[block].insts.retain(|value| states[value.index()] != State::Passed);
     }
 }

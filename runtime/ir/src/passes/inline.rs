@@ -27,7 +27,7 @@ pub fn inline(context: &Context, function: &mut Function) -> Result<()> {
     splice(function, wanted, |w, value| {
         if w[value].op == Op::CALL {
             let (symbol, header, body) = callee(context.module, w, value)?;
-            let args = Values::from(&w.args(value)[1..]);
+            let args = Values::from_slice(&w.args(value)[1..]);
             if !args.iter().map(|&arg| w.ty(arg)).eq(body.arguments.iter().map(|it| body.ty(it.value))) {
                 return Err(mismatch(context.module, symbol, w.source));
             }

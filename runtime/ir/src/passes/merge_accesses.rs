@@ -64,7 +64,7 @@ pub fn merge_accesses(context: &Context, function: &mut Function) {
     for (plan, index) in merged.iter().zip(0..) {
         plan.members.iter().for_each(|member| plans[member.value.index()] = index);
     }
-    rewrite(function, Rewrite::default(), |b, value| {
+    rewrite(function, Rewrite { only_changes: true, ..Rewrite::default() }, |b, value| {
         let plan = merged.get_mut(plans[value.index()] as usize)?;
         Some(if b[value].op == Op::LOAD { plan.load(b, value) } else { plan.store(b, value) })
     });

@@ -2,7 +2,7 @@
 
 use super::{
     Context, expand_memory_operations, forward_loads, infer_address_spaces, inline, mark_invariant_loads,
-    promote_allocas, rotate_loops, simplify, speculate, spread_indexed_accesses, unroll_loops,
+    promote_allocas, remove_dead_code, rotate_loops, simplify, speculate, spread_indexed_accesses, unroll_loops,
 };
 use crate::{Function, HasAtomic, Result};
 
@@ -41,9 +41,11 @@ pub fn optimize(
     if run!("infer-address-spaces", infer_address_spaces) {
         run!("simplify", simplify);
     }
-    let mut untidy =
-        run!("spread-indexed-accesses", spread_indexed_accesses) && run!("promote-allocas", promote_allocas);
-    untidy |= run!("expand-memory-operations", expand_memory_operations, has_atomic; ?);
+    if run!("spread-indexed-accesses", spread_indexed_accesses) {
+        run!("promote-allocas", promote_allocas);
+        remove_dead_code(function);
+    }
+    let mut untidy = run!("expand-memory-operations", expand_memory_operations, has_atomic; ?);
     if unoptimised {
         untidy |= run!("forward-loads", forward_loads);
         untidy |= run!("rotate-loops", rotate_loops);

@@ -49,7 +49,7 @@ fn dispatch(function: &mut Function, entries: &[Block], ways: &[(Block, Block)])
     let mut arrivals = Vec::new();
     for &entry in entries {
         let mut merged = Values::new();
-        for phi in Values::from(function.phis(entry)) {
+        for phi in Values::from_slice(function.phis(entry)) {
             let undef = function.undef(function.ty(phi));
             let arg = |&(way, to): &(Block, Block)| match to == entry {
                 true => function.arg(phi, function.pred_index(way, entry)),
@@ -70,7 +70,7 @@ fn dispatch(function: &mut Function, entries: &[Block], ways: &[(Block, Block)])
     }
     let mut at = header;
     for (index, (&entry, merged)) in entries.iter().zip(arrivals).enumerate() {
-        for (phi, arg) in Values::from(function.phis(entry)).into_iter().zip(merged) {
+        for (phi, arg) in Values::from_slice(function.phis(entry)).into_iter().zip(merged) {
             let args: Vec<Value> = function.args(phi).iter().copied().chain([arg]).collect();
             function.set_args(phi, &args);
         }

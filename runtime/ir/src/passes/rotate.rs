@@ -81,12 +81,12 @@ fn rotate(function: &mut Function, loops: &LoopForest, this: Loop) {
         });
     };
     for &block in &loops.blocks(this)[1..] {
-        for user in Values::from(&function[block].insts[function.phis(block).len()..]) {
+        for user in Values::from_slice(&function[block].insts[function.phis(block).len()..]) {
             (0..function.args(user).len()).for_each(|index| update(function, user, index));
         }
         for succ in function[block].succs.clone() {
             let index = function.pred_index(block, succ);
-            Values::from(function.phis(succ)).into_iter().for_each(|phi| update(function, phi, index));
+            Values::from_slice(function.phis(succ)).into_iter().for_each(|phi| update(function, phi, index));
         }
     }
     succs.iter().for_each(|&succ: &Block| {

@@ -105,7 +105,7 @@ fn value_at(function: &Function, value: Value, counter: Value, state: u64, depth
 fn peel(function: &mut Function, loops: &LoopForest, this: Loop, entrance: Block, copies: &mut Vec<Value>) -> Block {
     let (header, blocks, first) = (loops.header(this), loops.blocks(this), function.blocks.len() as u32);
     let copy_of = |block: Block| Block(first + loops.position(block) - loops.position(header));
-    let (way_in, phis) = (function.pred_index(entrance, header), Values::from(function.phis(header)));
+    let (way_in, phis) = (function.pred_index(entrance, header), Values::from_slice(function.phis(header)));
     let latch = function[header].preds[1 - way_in];
     copies.extend((copies.len() as u32..function.value_count() as u32).map(Value));
     phis.iter().for_each(|&phi| copies[phi.index()] = function.arg(phi, way_in));

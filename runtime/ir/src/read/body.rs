@@ -228,6 +228,13 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn define_value(&mut self, name: Option<Name<'a>>, ty: Ty, value: Value) -> Result<()> {
+        if matches!(name, Some(Name::Number(number)) if number as usize == self.body.numbered.len())
+            && self.body.named.is_empty()
+        {
+            self.body.numbered.push(Local { ty, id: value.0, state: State::Defined });
+            self.body.next_number = self.body.numbered.len() as u32;
+            return Ok(());
+        }
         let name = self.body.name_or_next(name);
         if let Some(stand_in) = self.define(&name, ty, value.0)? {
             self.body.forward.resize(self.body.function.value_count(), Value::NONE);

@@ -85,12 +85,15 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over `count` bytes that are known to be there, and the space after them.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, count: usize) {
         self.at += count;
-        self.at += usize::from(self.peek() == b' ');
-        if CLASSES[usize::from(self.peek())] & SKIPPED != 0 {
-            self.skip_space();
+        let skipped = |byte: u8| CLASSES[usize::from(byte)] & SKIPPED != 0;
+        match *self.bytes.get(self.at..).unwrap_or_default() {
+            [b' ', next, ..] if !skipped(next) => self.at += 1,
+            [next, ..] if !skipped(next) => {}
+            [b'\n', b' ', b' ', next, ..] if !skipped(next) => self.at += 3,
+            _ => self.skip_space(),
         }
     }
 
@@ -113,7 +116,7 @@ impl<'a> Cursor<'a> {
         rest.iter().position(|&byte| CLASSES[usize::from(byte)] & class == 0).unwrap_or(rest.len())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
         if found {
@@ -122,9 +125,9 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Result<()> {
-        if self.eat(byte) { Ok(()) } else { Err(self.expected(&format!("`{}`", byte as char))) }
+        if self.eat(byte) { Ok(()) } else { Err(self.expected_token(&[byte])) }
     }
 
     /// The keyword that is next, which may be empty.
@@ -156,23 +159,43 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn expect_word(&mut self, word: &str) -> Result<()> {
-        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected_token(word.as_bytes())) }
     }
 
     /// Takes a comma, unless metadata follows it.
     #[inline]
     pub fn eat_operand_comma(&mut self) -> bool {
-        let mut ahead = *self;
-        let found = ahead.eat(b',') && ahead.peek() != b'!';
-        if found {
-            *self = ahead;
+        let start = self.at;
+        let found = self.eat(b',') && self.peek() != b'!';
+        if !found {
+            self.at = start;
         }
         found
     }
 
     /// The value and length of the digits from `ahead` bytes on, if there are some and they fit.
-    #[inline]
+    #[inline(always)]
     pub fn digits(&self, ahead: usize) -> Option<(u64, usize)> {
+        const EACH: u64 = u64::MAX / 0xff;
+        // Eight bytes at once: find the first that is no digit, and add up pairs, then fours, then all.
+        let Some(&chunk) = self.bytes.get(self.at + ahead..).and_then(|rest| rest.first_chunk()) else {
+            return self.many_digits(ahead);
+        };
+        let values = u64::from_le_bytes(chunk) ^ (EACH * u64::from(b'0'));
+        let others = (values | values.wrapping_add(EACH * 0x76)) & (EACH * 0x80);
+        if others == 0 {
+            return self.many_digits(ahead);
+        }
+        let length = others.trailing_zeros() as usize / 8;
+        if length == 0 || CLASSES[usize::from(chunk[length])] & NAME != 0 {
+            return None;
+        }
+        let pairs = (values << (64 - 8 * length)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+        let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+        Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, length))
+    }
+
+    fn many_digits(&self, ahead: usize) -> Option<(u64, usize)> {
         let (mut value, mut length) = (0u64, 0);
         while let digit @ b'0'..=b'9' = self.peek_at(ahead + length) {
             value = value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?;
@@ -300,6 +323,11 @@ impl<'a> Cursor<'a> {
     #[cold]
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::new(self.offset(), message)
+    }
+
+    #[cold]
+    fn expected_token(&self, token: &[u8]) -> Error {
+        self.expected(&format!("`{}`", token.escape_ascii()))
     }
 
     /// An error that says what should be next, and what is.

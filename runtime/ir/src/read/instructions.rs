@@ -298,7 +298,7 @@ impl Reader<'_> {
         let bad = || Error::new(at, format!("a mask must be a constant vector of i32, each below {}", 2 * ty.lanes()));
         let picks = match self.body.function[mask].op {
             _ if mask_ty.element() != Type::I32 => return Err(bad()),
-            Op::BUILD_VECTOR if mask.index() >= named => Values::from(self.body.function.args(mask)),
+            Op::BUILD_VECTOR if mask.index() >= named => Values::from_slice(self.body.function.args(mask)),
             _ => Values::from_elem(mask, mask_ty.lanes() as usize),
         };
         let mut elements = Values::new();

@@ -72,23 +72,47 @@ impl<'a> Reader<'a> {
     /// Reads a type. For a function type that is its result.
     #[inline]
     pub(super) fn ty(&mut self) -> Result<Ty> {
-        let base = match self.cursor.rest() {
-            [b'i', b'3', b'2', b' ' | b',', ..] => self.after(3, Type::I32),
-            [b'i', b'6', b'4', b' ' | b',', ..] => self.after(3, Type::I64),
-            _ => self.base_type()?,
+        let base = match self.common_type() {
+            Some(ty) => Ty::Plain(ty),
+            None => self.base_type()?,
         };
-        if matches!(self.cursor.peek(), b'*' | b'(' | b'a') { self.type_suffixes(base) } else { Ok(base) }
+        if self.at_type_suffix() { self.type_suffixes(base) } else { Ok(base) }
     }
 
-    #[inline]
-    fn after(&mut self, length: usize, ty: Type) -> Ty {
+    /// Reads one of the commonest types, if it is next and spelt as LLVM prints it.
+    #[inline(always)]
+    fn common_type(&mut self) -> Option<Type> {
+        let (length, ty) = match *self.cursor.rest().first_chunk::<18>()? {
+            [b'i', b'3', b'2', b' ' | b',', ..] => (3, Type::I32),
+            [b'i', b'6', b'4', b' ' | b',', ..] => (3, Type::I64),
+            [b'i', b'1', b' ', ..] => (2, Type::I1),
+            [b'f', b'l', b'o', b'a', b't', b' ' | b',', ..] => (5, Type::F32),
+            [ref start @ .., space @ b'0'..=b'9', b')', _, _] if start == b"ptr addrspace(" => {
+                (16, self.target.pointer(space - b'0')?)
+            }
+            _ => return None,
+        };
         self.cursor.advance(length);
-        Ty::Plain(ty)
+        Some(ty)
+    }
+
+    #[inline(always)]
+    fn at_type_suffix(&self) -> bool {
+        matches!(self.cursor.peek(), b'*' | b'(' | b'a')
     }
 
     /// Reads the type of a scalar or a vector.
     #[inline]
     pub(super) fn plain_type(&mut self) -> Result<Type> {
+        let start = self.cursor;
+        if let Some(ty) = self.common_type().filter(|_| !self.at_type_suffix()) {
+            return Ok(ty);
+        }
+        self.cursor = start;
+        self.other_plain_type()
+    }
+
+    fn other_plain_type(&mut self) -> Result<Type> {
         let at = self.cursor.offset();
         match self.ty()? {
             Ty::Plain(ty) if ty != Type::VOID => Ok(ty),
@@ -115,7 +139,8 @@ impl<'a> Reader<'a> {
                     if !(1..=WIDEST_INTEGER).contains(&bits) {
                         return Err(start.error(format!("i{bits} is not supported: the widest is i{WIDEST_INTEGER}")));
                     }
-                    return Ok(self.after(length + 1, Type::int(bits as u32)));
+                    self.cursor.advance(length + 1);
+                    return Ok(Ty::Plain(Type::int(bits as u32)));
                 }
             }
             _ => {}

@@ -21,13 +21,26 @@ impl Reader<'_> {
         }
         if body.switches.is_empty() {
             function.reorder_blocks(dominators.preorder());
-            return Ok(());
+        } else {
+            body.switches.drain(..).for_each(|switch| switch::lower(function, switch));
+            function.reorder_blocks(&crate::reverse_postorder(function));
         }
-        for switch in body.switches.drain(..) {
-            switch::lower(function, switch);
-        }
-        function.reorder_blocks(&crate::reverse_postorder(function));
+        narrow_joins(function);
         Ok(())
+    }
+}
+
+/// An edit to an edge takes time for each other edge into its block, so a crowd of them first meets in groups.
+fn narrow_joins(function: &mut Function) {
+    const LARGEST_GROUP: usize = 256;
+    for block in function.block_ids() {
+        if function[block].preds.len() > LARGEST_GROUP {
+            let mut forward: Vec<Block> = function[block].preds.iter().copied().filter(|&pred| pred < block).collect();
+            forward.sort_unstable();
+            for group in forward.chunks_exact(LARGEST_GROUP) {
+                function.merge_edges(block, |pred| (group[0]..=group[LARGEST_GROUP - 1]).contains(&pred));
+            }
+        }
     }
 }
 

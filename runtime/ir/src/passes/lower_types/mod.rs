@@ -114,6 +114,16 @@ fn is_whole(ty: Type) -> bool {
     !ty.is_vector() && (ty.is_float() || matches!(ty.element_bits(), 32 | 64))
 }
 
+/// Whether an operation on whole values is lowered to itself.
+#[inline]
+fn stays(function: &Function, inst: &Inst) -> bool {
+    match inst.op {
+        Op::SHL | Op::LSHR | Op::ASHR => function.ty(inst.inline[1]) == Type::I32,
+        Op::UDIV | Op::UREM | Op::SDIV | Op::SREM | Op::FREEZE | Op::LDEXP | Op::FREXP_EXPONENT => false,
+        _ => !inst.ty.is_pointer(),
+    }
+}
+
 impl Lowering<'_> {
     #[inline]
     fn piece(&mut self, value: Value, index: usize) -> Value {
@@ -158,7 +168,7 @@ impl Lowering<'_> {
             _ => {}
         }
         self.starts[value.index()] = self.pieces.len() as u32;
-        self.pieces.extend(std::iter::repeat_n(leaf, piece_count(inst.ty)));
+        self.pieces.resize(self.pieces.len() + piece_count(inst.ty), leaf);
     }
 
     fn arguments(&mut self) {
@@ -209,11 +219,15 @@ impl Lowering<'_> {
             }
             _ if !inst.op.is_generic() || inst.ty == Type::VOID => self.target_operation(value)?,
             _ if !inst.ty.is_vector() && self.is_plain(inst) => {
-                let mut args = [Value::NONE; 3];
+                let (mut args, mut settled) = ([Value::NONE; 3], value.0 < self.old.settled && stays(self.old, inst));
                 for (new, &old) in args.iter_mut().zip(self.old.args(value)) {
                     *new = self.piece(old, 0);
+                    settled &= self.b[*new].op == self.old[old].op && old.0 < self.old.settled;
                 }
-                let made = self.plain(inst, &mut args[..inst.count as usize]);
+                let made = match settled {
+                    true => self.b.adopt(&Inst { inline: args, ..*inst }, self.old.known(value)),
+                    false => self.plain(inst, &mut args[..inst.count as usize]),
+                };
                 self.define(value, &[made]);
                 return Ok(());
             }
@@ -323,7 +337,9 @@ impl Lowering<'_> {
     }
 
     fn phi_operands(&mut self, phi: Value, piece: usize) -> Values {
-        self.old.args(phi).iter().map(|&arg| self.piece(arg, piece)).collect()
+        let mut args = Values::from_slice(self.old.args(phi));
+        args.iter_mut().for_each(|arg| *arg = self.piece(*arg, piece));
+        args
     }
 
     /// Whether an index is `lane`.

@@ -50,7 +50,7 @@ impl Lowering<'_> {
 
     /// An integer of type `from`, extended to fill `count` limbs.
     fn widened(&mut self, pieces: &[Value], from: Type, count: usize, signed: bool) -> Values {
-        let mut limbs = Values::from(pieces);
+        let mut limbs = Values::from_slice(pieces);
         let last = limbs.len() - 1;
         let top = self.extended(limbs[last], from.bits() - 64 * last as u32, signed);
         limbs[last] = self.b.resize(top, Type::I64, if signed { Op::SEXT } else { Op::ZEXT });

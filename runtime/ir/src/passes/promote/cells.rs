@@ -86,9 +86,11 @@ fn find_touches(function: &Function, dominators: &DomTree) -> (Vec<Touch>, Vec<b
             Op::ADDRSPACECAST | Op::BITCAST | Op::FREEZE | Op::PTRADD if inst.ty.is_pointer() => {
                 let step = if inst.op == Op::PTRADD { function.as_constant(args[1]) } else { Some(0) };
                 let step = step.and_then(|step| i32::try_from(inst.ty.signed(step)).ok());
-                let moved = place(0).zip(step).and_then(|(at, by)| Some((at.slot, at.offset.checked_add_signed(by)?)));
-                places[value.index()] = moved.map(|(slot, offset)| Place { slot, offset });
-                (None, usize::from(moved.is_some()))
+                // An address at no known place is beyond every slot, so only an access to it keeps the slot in memory.
+                let moved =
+                    |at: Place| step.filter(|_| at.offset != u32::MAX).and_then(|by| at.offset.checked_add_signed(by));
+                places[value.index()] = place(0).map(|at| Place { offset: moved(at).unwrap_or(u32::MAX), ..at });
+                (None, 1)
             }
             _ if access.volatile => (None, 0),
             Op::LOAD => (Some(touch(None, place(0), access.bytes, inst.ty)), 1),

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::cells::LONGEST_TRANSFER;
-use crate::passes::{Context, remove_dead_code};
+use crate::passes::Context;
 use crate::{Access, Builder, DomTree, Function, Op, Rewrite, Value, rewrite};
 
 /// The largest slot that is worth so many registers.
@@ -47,10 +47,11 @@ pub fn spread_indexed_accesses(_: &Context, function: &mut Function) -> bool {
     let accesses: Vec<_> =
         accesses.into_iter().filter_map(|access| Some((access, address(function, access)?))).collect();
     let mut accesses = accesses.into_iter().peekable();
-    rewrite(function, Rewrite { dominators: Some(&dominators), ..Rewrite::default() }, |b, value| {
-        accesses.next_if(|&(access, _)| access == value).map(|(_, indexed)| spread(b, value, indexed))
-    });
-    remove_dead_code(function);
+    rewrite(
+        function,
+        Rewrite { dominators: Some(&dominators), only_changes: true, ..Rewrite::default() },
+        |b, value| accesses.next_if(|&(access, _)| access == value).map(|(_, indexed)| spread(b, value, indexed)),
+    );
     true
 }
 

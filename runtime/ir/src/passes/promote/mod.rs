@@ -29,24 +29,28 @@ pub fn promote_allocas(context: &Context, function: &mut Function) -> bool {
     let contents = cells.cells.iter().map(|cell| function.undef(cell.ty)).collect();
     let mut state = State { context, cells: &cells, contents, history: Vec::new(), block: Block::NONE };
     let (mut touches, mut new_phis) = (cells.touches.iter().peekable(), phis[0].iter());
-    rewrite(function, Rewrite { dominators: Some(&dominators), ..Rewrite::default() }, |b, value| {
-        if b.block() != state.block {
-            state.enter(b.block(), &dominators);
-            new_phis = phis[b.block().index()].iter();
-        }
-        if let Some(&(phi, cell)) = new_phis.next() {
-            let kept = b.keep_phi(phi, false);
-            state.set(cell, kept);
-            return Some(kept);
-        }
-        if matches!(b[value].op, Op::BR | Op::BR_IF) {
-            for succ in b[state.block].succs.clone().into_iter().filter(|succ| !phis[succ.index()].is_empty()) {
-                let index = b.pred_index(state.block, succ);
-                phis[succ.index()].iter().for_each(|&(phi, cell)| b.args_mut(phi)[index] = state.contents[cell]);
+    rewrite(
+        function,
+        Rewrite { dominators: Some(&dominators), only_changes: true, ..Rewrite::default() },
+        |b, value| {
+            if b.block() != state.block {
+                state.enter(b.block(), &dominators);
+                new_phis = phis[b.block().index()].iter();
             }
-        }
-        touches.next_if(|touch| touch.inst == value).map(|touch| state.replace(b, touch))
-    });
+            if let Some(&(phi, cell)) = new_phis.next() {
+                let kept = b.keep_phi(phi, false);
+                state.set(cell, kept);
+                return Some(kept);
+            }
+            if matches!(b[value].op, Op::BR | Op::BR_IF) {
+                for succ in b[state.block].succs.clone().into_iter().filter(|succ| !phis[succ.index()].is_empty()) {
+                    let index = b.pred_index(state.block, succ);
+                    phis[succ.index()].iter().for_each(|&(phi, cell)| b.args_mut(phi)[index] = state.contents[cell]);
+                }
+            }
+            touches.next_if(|touch| touch.inst == value).map(|touch| state.replace(b, touch))
+        },
+    );
     true
 }
 

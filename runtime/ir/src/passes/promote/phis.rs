@@ -16,10 +16,13 @@ pub(super) fn place_phis(
     // A cell needs no phi unless some block reads it before it writes it.
     let mut crosses = vec![false; cells.cells.len()];
     let mut writers = vec![SmallVec::<[Block; 4]>::new(); cells.cells.len()];
+    // If the first store comes before every such read, then only the blocks that it dominates need a phi.
+    let mut confined = vec![true; cells.cells.len()];
     for touch in &cells.touches {
         let block = placement[touch.inst.index()];
         for cell in touch.read.map_or(0..0, |place| cells.within(place, touch.bytes)) {
             crosses[cell] |= writers[cell].last() != Some(&block);
+            confined[cell] &= writers[cell].first().is_some_and(|&first| dominators.dominates(first, block));
         }
         for cell in touch.written.map_or(0..0, |place| cells.within(place, touch.bytes)) {
             if writers[cell].last() != Some(&block) {
@@ -30,13 +33,9 @@ pub(super) fn place_phis(
     let frontiers = frontiers(function, dominators);
     let mut phis = vec![Vec::<(Value, usize)>::new(); function.blocks.len()];
     for (cell, mut work) in writers.into_iter().enumerate().filter(|&(cell, _)| crosses[cell]) {
-        if let [only] = work[..]
-            && only == Function::ENTRY
-        {
-            continue;
-        }
+        let scope = if confined[cell] { work[0] } else { Function::ENTRY };
         while let Some(block) = work.pop() {
-            for &join in &frontiers[block.index()] {
+            for &join in frontiers[block.index()].iter().filter(|&&it| it != scope && dominators.dominates(scope, it)) {
                 if phis[join.index()].last().is_none_or(|&(_, other)| other != cell) {
                     let args = crate::edges::Values::from_elem(pending, function[join].preds.len());
                     let source = function[function[join].insts[0]].source;

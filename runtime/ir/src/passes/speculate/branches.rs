@@ -118,7 +118,7 @@ fn take_body(function: &mut Function, block: Block, side: Block) {
 /// Replaces two edges into `join` by one from `block`, where selects stand in for the phis.
 fn merge_edges(function: &mut Function, block: Block, condition: Value, join: Block, from: [Block; 2]) {
     let [yes, no] = from.map(|pred| function.pred_index(pred, join));
-    for phi in Values::from(function.phis(join)) {
+    for phi in Values::from_slice(function.phis(join)) {
         let (x, y) = (function.arg(phi, yes), function.arg(phi, no));
         let chosen = if x == y { x } else { add(function, block, Op::SELECT, function.ty(phi), &[condition, x, y]) };
         function.args_mut(phi)[yes] = chosen;
