@@ -129,6 +129,21 @@ fn the_assembly_and_the_disassembly_make_the_object() {
 }
 
 #[test]
+fn a_pair_is_written_and_measured_as_one_word() {
+    let environment = environment(HSA, "gfx1100", "", None);
+    let pair = environment.subtarget().parse("v_dual_mov_b32 v0, 100 :: v_dual_mov_b32 v1, v3", &mut ()).unwrap();
+    let mut module = module(&environment, "kernel");
+    module.functions[0].listing.insts[3..65].copy_from_slice([[pair.inst, pair.partner.unwrap()]; 31].as_flattened());
+    let text = write_assembly(&environment, &module).unwrap().text;
+    assert!(text.contains(".amdhsa_inst_pref_size 4"), "{text}");
+    assert_same(
+        &assemble(&environment, &text),
+        &Object::read(&write_relocatable(&environment, &module).unwrap()).unwrap(),
+        "gfx1100",
+    );
+}
+
+#[test]
 fn a_loader_finds_what_was_written() {
     for environment in environments().into_iter().filter(|environment| environment.os() == Os::Hsa) {
         let module = module(&environment, "kernel");

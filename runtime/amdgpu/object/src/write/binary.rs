@@ -1,11 +1,10 @@
 //! A module as an ELF file.
 
-use opsmith_amdgpu_isa::form;
 use opsmith_amdgpu_isa::table::{CodePadding, ElfRelocation, FaultyBranch, NoteKind};
 use opsmith_mc::{Listing, Operand, Subtarget};
 use opsmith_object::{Object, Place, Relocation, Section, Symbol, elf};
 
-use super::{code_align, place};
+use super::{code_align, encode_at, place};
 use crate::descriptor::{self, Descriptor};
 use crate::elf::{V2_NAMES, V2_VERSION, code_filler, relocation_for, relocation_rules, v2_isa_note};
 use crate::kernel_code::{self, KernelCode};
@@ -143,11 +142,7 @@ impl Builder<'_> {
             starts.push(section.data.len());
             for index in listing.range(block) {
                 let (inst, at) = (&listing.insts[index], section.data.len());
-                let fixup = match (inst.form, listing.insts.get(index + 1)) {
-                    (form::DUAL_X, Some(partner)) => subtarget.encode_pair(inst, partner, &mut section.data),
-                    (form::DUAL_Y, _) => continue,
-                    _ => subtarget.encode(inst, &mut section.data),
-                };
+                let fixup = encode_at(subtarget, &listing.insts, index, &mut section.data);
                 let Some(fixup) = fixup.map_err(|error| format!("{}: {error}", subtarget.display(inst)))? else {
                     continue;
                 };

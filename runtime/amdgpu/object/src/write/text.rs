@@ -7,7 +7,7 @@ use opsmith_amdgpu_isa::{ISA, form};
 use opsmith_assembler::{quoted, quoted_operand};
 use opsmith_mc::{Inst, Names, Operand, Subtarget};
 
-use super::{code_align, place};
+use super::{code_align, encode_at, place};
 use crate::descriptor::{self, Descriptor};
 use crate::elf::{V2_NAMES, V2_VERSION};
 use crate::kernel_code::KernelCode;
@@ -63,9 +63,12 @@ pub(crate) fn preamble(environment: &Environment, out: &mut String) {
 }
 
 fn code_bytes(subtarget: &Subtarget, insts: &[Inst]) -> usize {
-    let size = |inst| subtarget.size(inst).unwrap_or_default();
-    // The halves of a pair share their word and its literal.
-    insts.chunk_by(|first, _| first.form == form::DUAL_X).map(|word| word.iter().map(size).max().unwrap_or(0)).sum()
+    let mut bytes = Vec::new();
+    for index in 0..insts.len() {
+        // What cannot be encoded is still printed, so that it can be seen.
+        let _ = encode_at(subtarget, insts, index, &mut bytes);
+    }
+    bytes.len()
 }
 
 struct FunctionNames<'a> {
