@@ -31,6 +31,11 @@ const TWO_OVER_PI: [u64; 19] = [
 
 /// The reciprocal. An `f32` denormal counts as zero, and an `f64` result has only the precision of an `f32`.
 pub fn rcp(cx: Context, a: u64) -> u64 {
+    // Newton's steps never reach the reciprocal of a significand of all ones from below, yet hardware divides right.
+    let fraction = (1 << 52) - 1;
+    if cx.result == Type::F64 && a & fraction == fraction {
+        return unary(cx, a, f64::recip);
+    }
     approximate(cx, a, f64::recip)
 }
 
