@@ -56,6 +56,8 @@ class Instruction<dag written, dag read> {
   // What it computes: steps such as (set $dst, (add $a, $b)). Or else the Rust method that carries it out.
   list<dag> meaning = [];
   Hook hook = ?;
+  // The inputs that the meaning may leave out.
+  list<string> ignores = [];
 
   // The record's name in lower case, if it is empty.
   string mnemonic = "";

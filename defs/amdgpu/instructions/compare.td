@@ -4,6 +4,8 @@ class VectorCompare<dag written, Type left, Type right, list<dag> steps, list<En
     : VALU<written, (ins VSrc<left>:$src0, VSrc<right>:$src1), Vopc, entries, steps> {
   let options = !if(!and(IsFloat<left>.value, !eq(left, right)), Clamps, []<Option>) #
                 !if(!eq(left.width, 16), SelectsHalves, []<Option>);
+  // Two of the conditions are constants, written as (i1 0) and (i1 1).
+  let ignores = !if(!isa<Type>(!getdagop(!getdagarg<dag>(steps[0], 1))), ["src0", "src1"], []);
 }
 
 // A comparison's numbers on gfx6, gfx8, gfx10 and gfx11, or -1 where it is missing.

@@ -58,7 +58,12 @@ impl<'a> Meaning<'a> {
         let is_used = |id: NodeId| {
             expr.nodes.iter().any(|node| node.operands.contains(&id)) || outputs.iter().any(|&(_, value)| value == id)
         };
-        inputs.retain(|&(_, id)| is_used(id));
+        let (mut inputs, unused): (Vec<_>, Vec<_>) = inputs.into_iter().partition(|&(_, id)| is_used(id));
+        let ignored: Vec<&str> = record.get("ignores")?;
+        if let Some(name) = unused.iter().filter_map(|&(_, id)| expr[id].name).find(|name| !ignored.contains(name)) {
+            let error = record.error(format!("the meaning of {record} does not use ${name}"));
+            return Err(error.with_help(format!("if the hardware ignores it, write `let ignores = [\"{name}\"];`")));
+        }
         inputs.extend(expr.iter().filter_map(|(id, node)| match node.kind {
             NodeKind::Record(register) => Some((Place::Register(register), id)),
             _ => None,
