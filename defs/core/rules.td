@@ -31,6 +31,11 @@ let builtin = true in {
     def name : Guard<[AnyType]>;
 }
 
+// It holds where the function's mode keeps f32 denormals, or where it flushes them. The rule is tested in that mode.
+class DenormalGuard<bit kept> : Guard<[]> {
+  bit keeps = kept;
+}
+
 // `(unless (guard ...))` holds where the guard does not.
 def unless;
 

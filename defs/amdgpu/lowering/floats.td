@@ -61,7 +61,8 @@ def : Expand<(copysign f64:$a, $b),
 
 // Classes. Without instructions for it, a 16-bit float becomes an f32 of the same class.
 def : Pat<(is_fpclass f16:$a, $classes), (V_CMP_CLASS_F16 $a, $classes)>;
-def : Expand<(is_fpclass bf16:$a, $classes), (is_fpclass WideA, $classes)>;
+def : Expand<(is_fpclass bf16:$a, $classes),
+             (is_fpclass (f32 (bitcast (shl (i32 (zext (i16 (bitcast $a)))), 16))), $classes)>;
 let where = [Lacking<FeatureInsts16Bit>] in
   def : Expand<(is_fpclass f16:$a, $classes),
                (is_fpclass (f32 (bitcast (or (or (shl (and (i32 (zext (i16 (bitcast $a)))):$bits, 0x8000), 16),
@@ -87,7 +88,7 @@ defm : Fused<f64, V_FMA_F64, Contracts>;
 let where = [Having<FeatureFastFmaf>] in
   defm : Fused<f32, V_FMA_F32, Contracts>;
 // v_mad_f32 rounds twice, so where denormals are flushed anyway it changes nothing.
-def flushesDenormals : Guard<[]>;
+def flushesDenormals : DenormalGuard<false>;
 defm : Fused<f32, V_MAD_F32, [(flushesDenormals)]>;
 
 def : Pat<(f32 (uitofp (and (lshr i32:$a, 8), 255))), (V_CVT_F32_UBYTE1 $a)>;

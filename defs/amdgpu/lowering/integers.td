@@ -26,7 +26,7 @@ def : Expand<(back_to_integer $a), (amdgcn_readfirstlane $a), [(isUniform $a)]>;
 def : Expand<(back_to_integer $a), (same $a)>;
 
 // The function's mode keeps f32 denormals.
-def keepsDenormals : Guard<[]>;
+def keepsDenormals : DenormalGuard<true>;
 
 let where = [Lacking<FeatureMadMacF32Insts>], priority = 1 in
   def : Expand<(division_mad $a, $b, $c), (fma $a, $b, $c)>;
@@ -100,15 +100,15 @@ foreach type = [i32, i64] in
 
 // Bit fields.
 defvar Field = (and (lshr i32:$a, (i32 constant:$from)), constant:$mask);
-def : Pat<Field, (V_BFE_U32 $a, $from, $width), [(lowMask $mask, $width)]>;
+def : Pat<Field, (V_BFE_U32 $a, $from, $width), [(lowMask $mask, $width), (fitsUnsigned $mask, 31)]>;
 def : Pat<Field, (S_BFE_U32 $a, (or $from, (shl $width, 16))), [(lowMask $mask, $width)]>;
 defvar SignedField = (ashr (shl i32:$a, (i32 constant:$spare)), $spare);
-def : Pat<SignedField, (V_BFE_I32 $a, 0, (sub 32, $spare))>;
+def : Pat<SignedField, (V_BFE_I32 $a, 0, (sub 32, $spare)), [(within $spare, 1, 31)]>;
 def : Pat<SignedField, (S_BFE_I32 $a, (shl (sub 32, $spare), 16))>;
 def : Pat<(or (and i32:$mask, $a), (and (xor $mask, -1), $b)), (V_BFI_B32 $mask, $a, $b)>;
 def : Pat<(xor (and (xor i32:$a, $b), $mask), $b), (V_BFI_B32 $mask, $a, $b)>;
 
-def : Expand<(fshl i32:$a, $b, constant:$n), (fshr $a, $b, (and (sub 0, $n), 31))>;
+def : Expand<(fshl i32:$a, $b, constant:$n), (fshr $a, $b, (sub 32, $n)), [(within $n, 1, 31)]>;
 def : Expand<(fshl i32:$a, $a, $n), (fshr $a, $a, (sub 0, $n))>;
 def : Expand<(fshl i32:$a, $b, $n), (fshr (lshr $a, 1), (fshr $a, $b, 1), (xor $n, -1))>;
 def : Pat<(fshr i32:$a, $b, constant:$n), (i32 (trunc (S_LSHR_B64 (join_halves $b, $a), (and $n, 31))))>;

@@ -17,6 +17,13 @@ multiclass PromotedBinary<Type type, list<Operation> ops> {
     def : Expand<(op type:$a, $b), (fptrunc (op WideA, WideB))>;
 }
 
+// $a * $b + $c, for the range of a bf16. A term too small to change the product in an f64 still breaks a tie.
+defvar BrainSum = (select (and (fcmp_oeq (fadd (fmul (f64 (fpext $a)), (fpext $b)):$product, (fpext $c):$term):$sum,
+                                         $product),
+                               (fcmp_one $term, "0.0")),
+                          (fmul $product, (select (fcmp_ogt (fmul $product, $term), "0.0"), "1.000000001", "0.999999999")),
+                          $sum);
+
 // The arithmetic that some machines have for 16 bits.
 multiclass PromotedArithmetic<Type type> {
   defm : PromotedUnary<type, [floor, ceil, ftrunc, roundeven, canonicalize]>;
@@ -25,7 +32,8 @@ multiclass PromotedArithmetic<Type type> {
                 fcmp_ult, fcmp_ule, fcmp_ugt, fcmp_uge, fcmp_ord, fcmp_uno] in
     def : Expand<(op type:$a, $b), (op WideA, WideB)>;
   // A fused sum needs more room than that.
-  def : Expand<(fma type:$a, $b, $c), (fptrunc (fma (f64 (fpext $a)), (fpext $b), (fpext $c)))>;
+  def : Expand<(fma type:$a, $b, $c),
+               !if(!eq(type, bf16), (fptrunc BrainSum), (fptrunc (fma (f64 (fpext $a)), (fpext $b), (fpext $c))))>;
   def : Expand<(fmuladd type:$a, $b, $c), (fadd (fmul $a, $b), $c)>;
   // The sign is changed after widening, where an instruction may do it for nothing.
   foreach op = [fneg, fabs] in
