@@ -3,8 +3,10 @@
 defvar Sources = ["src0", "src1", "src2"];
 
 // In a packed instruction NEG is for the low elements.
-def NEG : OperandModifier<MinusMark, "neg", Sources>;
-def ABS : OperandModifier<BarsMark, "abs", Sources>;
+let applies = fneg in
+  def NEG : OperandModifier<MinusMark, "neg", Sources>;
+let applies = fabs in
+  def ABS : OperandModifier<BarsMark, "abs", Sources>;
 def SEXT : OperandModifier<CallMark, "sext", Sources>;
 // The high half of a register, in place of the low one.
 def OP_SEL : OperandModifier<SuffixMark, "", Sources # ["vdst"], [Array<"op_sel">]>;
@@ -17,7 +19,8 @@ let operands = Sources in {
 
 class FlagModifier<string word> : Modifier<1, [Keyword<word>]>;
 
-def CLAMP : FlagModifier<"clamp">;
+let saturates = true in
+  def CLAMP : FlagModifier<"clamp">;
 def OMOD : Modifier<2, [Named<"mul", "2", 1>, Named<"mul", "4", 2>, Named<"div", "2", 3>,
                         Named<"mul", "1", 0>, Named<"div", "1", 0>]>;
 def BYTE_SEL : Modifier<2, [Decimal<"byte_sel">]>;

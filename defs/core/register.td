@@ -24,6 +24,8 @@ class Register<list<string> spellings, RegisterFile of, int index, int units = 1
   int size = units;
   // It stands for an operand of any size, as a register that reads as zero does.
   bit anySize = false;
+  // What it always reads as, if anything.
+  int value = ?;
 }
 
 // Which units exist, and what an operand's field holds for them: `units` of them from `index`, from `firstCode` up.

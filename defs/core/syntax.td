@@ -88,6 +88,12 @@ class Modifier<int size, list<Spelling> ways = []> {
   // It lies in the bits of another, from bit `overlayAt`, and no instruction has both.
   Modifier overlays = ?;
   int overlayAt = 0;
+
+  // What it means, for the test of a rule that sets it. Each operand whose bit is set goes through this operation on
+  // floats, and of two such modifiers the one defined first is outermost.
+  Operation applies = ?;
+  // The result is its `Saturating` value, or a float is kept within [0, 1].
+  bit saturates = false;
 }
 
 // How a modifier is written on the operand itself.

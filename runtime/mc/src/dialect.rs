@@ -15,6 +15,21 @@ pub trait Dialect: Sync {
     fn parse(&self, routine: usize, parts: Parts<'_>, cursor: &mut Cursor<'_>) -> Result<i64, Mismatch>;
 }
 
+/// For a target that has no such rules and no routines.
+impl Dialect for () {
+    fn check(&self, _: &Subtarget, _: &Inst, _: Option<&Inst>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn print(&self, _: usize, _: Parts<'_>, value: u32, out: &mut String) {
+        crate::spelling::push_decimal(out, value.into());
+    }
+
+    fn parse(&self, _: usize, _: Parts<'_>, cursor: &mut Cursor<'_>) -> Result<i64, Mismatch> {
+        cursor.integer_in(0, u32::MAX.into())
+    }
+}
+
 /// The parts that a routine's number has on one subtarget.
 #[derive(Clone, Copy, Debug)]
 pub struct Parts<'a> {

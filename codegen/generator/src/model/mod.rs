@@ -18,5 +18,6 @@ pub(crate) mod slot;
 pub(crate) mod subtarget;
 pub mod table;
 mod target;
+pub mod view;
 
 pub use target::Target;

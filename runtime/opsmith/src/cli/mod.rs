@@ -1,8 +1,10 @@
 //! The command line. Each subcommand has a file, with its `Options` and a `run`.
 
 mod compile;
+mod definitions;
 mod files;
 mod mc;
+mod new;
 mod run;
 mod tblgen;
 
@@ -30,6 +32,14 @@ enum Command {
     Run(run::Options),
     /// Evaluate a TableGen file, as llvm-tblgen does
     Tblgen(tblgen::Options),
+    /// Check a target's definitions, and test its rules
+    Check(definitions::Source),
+    /// Show an instruction: its syntax, its bits, its meaning and what it is selected for
+    Explain(definitions::Explain),
+    /// Write a target's reference as an HTML page
+    Doc(definitions::Doc),
+    /// Start a crate for a new instruction set
+    New(new::Options),
 }
 
 pub fn main() -> ExitCode {
@@ -38,6 +48,10 @@ pub fn main() -> ExitCode {
         Command::Mc(options) => mc::run(options),
         Command::Run(options) => run::run(options),
         Command::Tblgen(options) => tblgen::run(options),
+        Command::Check(options) => definitions::check(options),
+        Command::Explain(options) => definitions::explain(options),
+        Command::Doc(options) => definitions::doc(options),
+        Command::New(options) => new::run(options),
     };
     let Err(Failure { status, report }) = outcome else { return ExitCode::SUCCESS };
     if !report.is_empty() {

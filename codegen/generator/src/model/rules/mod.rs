@@ -9,6 +9,8 @@ mod written;
 
 use opsmith_tablegen::{Error, Record};
 
+pub use self::result::RENAMING;
+pub use self::written::Written;
 use super::Target;
 use super::operation::{OperationId, Operations, Type};
 

@@ -4,18 +4,19 @@ use opsmith_tablegen::{Error, Record};
 
 use super::source::Shape;
 use super::{Arg, Context, Emission, Step};
+use crate::model::Target;
 use crate::model::expr::{Expr, NodeId, NodeKind};
 use crate::model::instruction::Instruction;
 use crate::model::operation::{Signature, Type, TypeTerm};
 
 /// The operations that only rename registers among instructions.
-const RENAMING: [&str; 6] = ["trunc", "high_half", "bitcast", "extract_element", "join_halves", "build_vector"];
+pub const RENAMING: [&str; 6] = ["trunc", "high_half", "bitcast", "extract_element", "join_halves", "build_vector"];
 
 /// The signature of an instruction, or of what may stand among its operands. Registers hold bits, so any type goes
 /// in, and [`Steps`] checks the sizes.
-pub fn signature<'a>(cx: Context<'a, '_>, operator: Record<'a>) -> Option<Signature<'a>> {
+pub fn signature<'a>(target: &Target<'a>, operator: Record<'a>) -> Option<Signature<'a>> {
     let any = |name| TypeTerm::Variable { name, integers: true, floats: true };
-    let (result, count, variadic) = match (cx.target.instruction(operator.name()), operator.name()) {
+    let (result, count, variadic) = match (target.instruction(operator.name()), operator.name()) {
         (Some(instruction), _) => {
             let first = instruction.operands.first().filter(|operand| operand.is_def);
             (first.map_or(Some(Type::VOID), |operand| Type::from_record(operand.ty).ok())?, 0, true)

@@ -5,36 +5,60 @@ use opsmith_tablegen::{Dag, Error, Record};
 use super::result::{self, Steps};
 use super::source::Source;
 use super::{Arg, Check, Context, Goal, Key, Path, Rule, Step};
+use crate::model::Target;
 use crate::model::expr::{Builder, Expr, NodeId, NodeKind};
-use crate::model::operation::{Type, TypeTerm};
+use crate::model::operation::{Operations, Type, TypeTerm};
 
-/// A use of a guard: its record, what it is given, and the answer that the rule needs.
 type Asked<'a> = (Record<'a>, Vec<NodeId>, bool);
 
-pub fn read<'a>(cx: Context<'a, '_>, record: Record<'a>) -> Result<Vec<Rule<'a>>, Error> {
-    let selects = record.is_a("Pat");
-    let others = |operator| result::signature(cx, operator);
-    let mut builder = Builder::new(cx.operations, record);
-    let root = builder.dag(record.get("source")?)?;
-    builder.bind("root", root);
-    builder.close();
-    let mut found = Vec::new();
-    let guards = record.get::<Vec<Dag>>("guards")?.into_iter();
-    let guards =
-        guards.map(|guard| read_guard(&mut builder, record, guard, &mut found)).collect::<Result<Vec<_>, _>>()?;
-    builder.allow(&others);
-    let outcome = builder.dag(record.get("result")?)?;
-    if !selects {
-        builder.unify(root, outcome)?;
-    }
-    for (id, kind) in builder.untyped().collect::<Vec<_>>() {
-        if matches!(kind, NodeKind::Record(_)) {
-            builder.require(id, Type::I32)?;
-        }
-    }
-    let expr = builder.finish()?;
-    check_root(cx, record, &expr, root, outcome)?;
+/// An `Expand` or a `Pat`, with its types.
+pub struct Written<'a> {
+    /// Its record.
+    pub record: Record<'a>,
+    /// The values of its source, then those of its guards, and then those of its result.
+    pub expr: Expr<'a>,
+    /// The whole source.
+    pub root: NodeId,
+    /// The whole result.
+    pub outcome: NodeId,
+    /// Each guard, what it is given, and the answer that the rule needs.
+    pub guards: Vec<Asked<'a>>,
+    /// What the guards find, in order, and whether each is a number.
+    pub found: Vec<(NodeId, bool)>,
+}
 
+impl<'a> Written<'a> {
+    /// Reads a record of the class `Rule`, and infers its types.
+    pub fn read(target: &Target<'a>, operations: &Operations<'a>, record: Record<'a>) -> Result<Self, Error> {
+        let selects = record.is_a("Pat");
+        let others = |operator| result::signature(target, operator);
+        let mut builder = Builder::new(operations, record);
+        let root = builder.dag(record.get("source")?)?;
+        builder.bind("root", root);
+        builder.close();
+        let mut found = Vec::new();
+        let guards = record.get::<Vec<Dag>>("guards")?.into_iter();
+        let guards =
+            guards.map(|guard| read_guard(&mut builder, record, guard, &mut found)).collect::<Result<Vec<_>, _>>()?;
+        builder.allow(&others);
+        let outcome = builder.dag(record.get("result")?)?;
+        if !selects {
+            builder.unify(root, outcome)?;
+        }
+        for (id, kind) in builder.untyped().collect::<Vec<_>>() {
+            if matches!(kind, NodeKind::Record(_)) {
+                builder.require(id, Type::I32)?;
+            }
+        }
+        let expr = builder.finish()?;
+        check_root(operations, record, &expr, root, outcome)?;
+        Ok(Written { record, expr, root, outcome, guards, found })
+    }
+}
+
+pub(super) fn read<'a>(cx: Context<'a, '_>, record: Record<'a>) -> Result<Vec<Rule<'a>>, Error> {
+    let Written { expr, root, outcome, guards, found, .. } = Written::read(cx.target, cx.operations, record)?;
+    let selects = record.is_a("Pat");
     let absorbs_only_private = selects && !record.get::<bool>("absorbsShared")?;
     let shapes = Source { operations: cx.operations, expr: &expr, owner: record, absorbs_only_private }.shapes(root)?;
     let (needs, accesses, priority) = (read_needs(record)?, read_accesses(record)?, record.get("priority")?);
@@ -116,14 +140,14 @@ fn read_guard<'a>(
 }
 
 fn check_root<'a>(
-    cx: Context<'a, '_>,
+    operations: &Operations<'a>,
     rule: Record<'a>,
     expr: &Expr,
     root: NodeId,
     outcome: NodeId,
 ) -> Result<(), Error> {
     let NodeKind::Operation(operation) = expr[root].kind else { return Ok(()) };
-    let operation = cx.operations[operation].record;
+    let operation = operations[operation].record;
     let (from, to) = (expr[root].ty, expr[outcome].ty);
     if rule.is_a("Pat") {
         let fits = match to {

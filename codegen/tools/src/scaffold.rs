@@ -1,0 +1,72 @@
+//! The crate that a new target starts from.
+
+use std::path::{Path, PathBuf};
+
+use opsmith_tablegen::Error;
+
+/// Where a new crate finds opsmith.
+#[derive(Clone, Debug)]
+pub enum Dependency {
+    /// The root of a checkout.
+    Path(PathBuf),
+    /// The URL of a repository.
+    Git(String),
+}
+
+/// The checkout that this program was built from.
+impl Default for Dependency {
+    fn default() -> Self {
+        Dependency::Path(opsmith_defs::folder().ancestors().nth(1).unwrap_or(Path::new("")).to_path_buf())
+    }
+}
+
+const FILES: [(&str, &str); 8] = [
+    (".gitignore", include_str!("../template/gitignore")),
+    ("Cargo.toml", include_str!("../template/Cargo.toml.in")),
+    ("README.md", include_str!("../template/README.md")),
+    ("build.rs", include_str!("../template/build.rs")),
+    ("defs/CRATE.td", include_str!("../template/defs/target.td")),
+    ("src/lib.rs", include_str!("../template/src/lib.rs")),
+    ("src/machine.rs", include_str!("../template/src/machine.rs")),
+    ("tests/isa.rs", include_str!("../template/tests/isa.rs")),
+];
+
+/// Names that Rust, Cargo or the crate's own dependencies have taken.
+const RESERVED: &str = "abstract alloc as async await become box break build const continue core crate deps do dyn \
+    else enum examples extern false final fn for gen if impl in incremental let loop macro match mod move mut \
+    opsmith_defs opsmith_generator opsmith_mc opsmith_semantics opsmith_tablegen override pest priv proc_macro pub ref \
+    return self static std struct super test trait true try type typeof unsafe unsized use virtual where while yield";
+
+/// The path and the text of each file of a crate called `name`, which has a small instruction set and its tests.
+pub fn scaffold(name: &str, opsmith: &Dependency) -> Result<Vec<(PathBuf, String)>, Error> {
+    let identifier = name.replace('-', "_");
+    let is_word = identifier.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    if !is_word || !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        let error = Error::new(format!("`{name}` cannot be the name of a crate"));
+        return Err(error.with_help("a name starts with a letter, and has only letters, digits, `-` and `_`"));
+    }
+    if RESERVED.split_whitespace().any(|word| word == identifier) {
+        return Err(Error::new(format!("`{name}` cannot be the name of a crate, as Rust or opsmith uses it")));
+    }
+    let fill = |text: &str| {
+        let named = |text: &str| text.split("PACKAGE").map(|it| it.replace("CRATE", &identifier)).collect::<Vec<_>>();
+        let mut pieces = text.split("SOURCE(");
+        let start = named(pieces.next().unwrap_or_default()).join(name);
+        let rest = pieces.filter_map(|piece| piece.split_once(')'));
+        rest.fold(start, |text, (folder, after)| text + &opsmith.of(folder) + &named(after).join(name))
+    };
+    Ok(FILES.iter().map(|(path, text)| (fill(path).into(), fill(text))).collect())
+}
+
+impl Dependency {
+    /// How Cargo.toml names the crate that is in this folder of the project.
+    fn of(&self, folder: &str) -> String {
+        let (key, value) = match self {
+            Dependency::Path(root) => ("path", root.join(folder).display().to_string()),
+            Dependency::Git(url) => ("git", url.clone()),
+        };
+        let escape =
+            |it: char| if it.is_control() || "\\\"".contains(it) { format!("\\u{:04x}", it as u32) } else { it.into() };
+        format!("{key} = \"{}\"", value.chars().map(escape).collect::<String>())
+    }
+}

@@ -1,0 +1,5 @@
+//! Turns the definitions into Rust.
+
+fn main() -> std::process::ExitCode {
+    opsmith_generator::build(opsmith_defs::folder(), concat!(env!("CARGO_MANIFEST_DIR"), "/defs/CRATE.td"))
+}
