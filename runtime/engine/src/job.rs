@@ -40,6 +40,8 @@ pub struct Options {
     pub trap_unreachable: bool,
     /// The AMDHSA code object version, if not the module's.
     pub code_object_version: Option<u32>,
+    /// In assembly, mark each instruction with the line of the definitions that selected it.
+    pub explain: bool,
     /// The passes after which each function is printed into [`Compiled::trace`]. `all` names every pass.
     pub print_after: Vec<String>,
     /// Measure each pass, for [`Compiled::times`].

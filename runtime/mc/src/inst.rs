@@ -171,6 +171,34 @@ pub struct Inst {
     pub operands: Operands,
     /// Everything else that varies.
     pub modifiers: Modifiers,
+    /// The rule that selected it.
+    pub origin: Origin,
+}
+
+/// The index of the rule that selected an instruction, if one did. It is no part of the instruction, so all compare equal.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub struct Origin(u16);
+
+impl Origin {
+    /// The rule with this index.
+    pub const fn rule(index: u16) -> Self {
+        Self(index + 1)
+    }
+
+    /// The rule's index.
+    pub fn index(self) -> Option<usize> {
+        usize::from(self.0).checked_sub(1)
+    }
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::hash::Hash for Origin {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
 impl Inst {
@@ -179,7 +207,8 @@ impl Inst {
     /// # Panics
     /// If there are more than [`MAX_OPERANDS`] operands.
     pub fn new(opcode: Opcode, form: Form, operands: &[Operand]) -> Self {
-        Self { opcode, form, operands: operands.iter().copied().collect(), modifiers: Modifiers::default() }
+        let operands = operands.iter().copied().collect();
+        Self { opcode, form, operands, modifiers: Modifiers::default(), origin: Origin::default() }
     }
 
     /// The same instruction with one modifier changed.

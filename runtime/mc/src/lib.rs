@@ -29,7 +29,7 @@ pub use decode::{DecodeError, Decoded};
 pub use dialect::{Dialect, Parts};
 pub use encode::Fixup;
 pub use error::Error;
-pub use inst::{Form, Inst, MAX_OPERANDS, Opcode, Operand, Operands, Relocation, Symbol};
+pub use inst::{Form, Inst, MAX_OPERANDS, Opcode, Operand, Operands, Origin, Relocation, Symbol};
 pub use isa::{Flag, Isa};
 pub use listing::{Block, Listing};
 pub use modifier::{Modifier, Modifiers};

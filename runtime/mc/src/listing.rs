@@ -20,6 +20,8 @@ pub struct Listing {
     pub insts: Vec<Inst>,
     /// The blocks, entry first. [`Operand::Label`](crate::Operand::Label) indexes this.
     pub blocks: Vec<Block>,
+    /// A comment for each instruction, or none at all.
+    pub comments: Vec<String>,
 }
 
 impl Listing {

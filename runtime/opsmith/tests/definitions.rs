@@ -43,3 +43,32 @@ fn bad_input_is_refused() {
     check(folder, "new vm --path .", 1, "is not a checkout of opsmith");
     assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
 }
+
+#[test]
+fn explained_code_names_the_lines_that_selected_it() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+                %id = call i32 @llvm.amdgcn.workitem.id.x()
+                %bits = call i32 @llvm.ctpop.i32(i32 %id)
+                %x = xor i32 %bits, %id
+                store i32 %x, ptr addrspace(1) %p
+                ret void
+              }";
+    let compile = |explain| {
+        let mut options = opsmith::Options::default();
+        (options.triple, options.cpu, options.explain) = ("amdgcn-amd-amdhsa".into(), "gfx900".into(), explain);
+        String::from_utf8(opsmith::compile(ir.as_bytes(), &options).unwrap().bytes).unwrap()
+    };
+    let (plain, explained) = (compile(false), compile(true));
+    assert_eq!(plain.lines().count(), explained.lines().count());
+    assert!(plain.lines().zip(explained.lines()).all(|(plain, explained)| explained.starts_with(plain)));
+
+    let source = |mnemonic: &str, words: &str, folder: &str| {
+        let line = explained.lines().find(|line| line.trim_start().starts_with(mnemonic)).unwrap();
+        let (file, number) = line.split_once(words).unwrap().1.split_once(':').unwrap();
+        let text = fs::read_to_string(format!("{}/../../defs/amdgpu/{folder}/{file}", env!("CARGO_MANIFEST_DIR")));
+        text.unwrap().lines().nth(number.parse::<usize>().unwrap() - 1).unwrap().to_string()
+    };
+    assert!(source("v_bcnt_u32_b32", "; selected by ", "lowering").contains("Pat<(ctpop i32:$a)"));
+    assert!(source("v_xor_b32", "; selected by ", "instructions").contains("def V_XOR_B32"));
+    assert!(source("s_endpgm", "; no rule; defined at ", "instructions").contains("def S_ENDPGM"));
+}

@@ -118,7 +118,10 @@ impl<'a> Pipeline<'a> {
         };
         let effort = machine::Options { verify: options.verify, optimize: !options.unoptimized };
         let finished = finisher.finish(&mut code, &abi, &effort, &mut |pass, code| trace.after(pass, name, &code));
-        let finished = finished.map_err(|error| failed(&error))?;
+        let mut finished = finished.map_err(|error| failed(&error))?;
+        if options.explain {
+            RULES.explain(&mut finished.listing);
+        }
 
         let [argument_sgprs, argument_vgprs] = interface.argument_counts();
         let warn = |&trap: &Value| ignored_debug_trap(module, name, header, ir[trap].source);

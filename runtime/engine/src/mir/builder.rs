@@ -103,7 +103,7 @@ impl<'a> Builder<'a> {
         outs.iter().for_each(|out| operands.push(out.written()));
         operands.extend_from_slice(ins);
         let form = self.subtarget.isa().default_form(opcode);
-        self.push(Inst { opcode, form, modifiers: Modifiers::NONE, operands })
+        self.push(Inst::from_parts(opcode, form, Modifiers::NONE, operands))
     }
 
     /// Appends an instruction whose results are fresh virtual registers, numbered one after the other.
@@ -115,7 +115,7 @@ impl<'a> Builder<'a> {
             operands.push(Operand::from(self.new_vreg(class)).written());
         }
         operands.extend_from_slice(ins);
-        self.push(Inst { opcode, form: isa.default_form(opcode), modifiers: Modifiers::NONE, operands })
+        self.push(Inst::from_parts(opcode, isa.default_form(opcode), Modifiers::NONE, operands))
     }
 
     /// The class of a register for an instruction's operand: in the first file that the operand takes.

@@ -1,6 +1,6 @@
 //! Machine instructions.
 
-use opsmith_mc::{Form, Isa, Modifiers, Opcode, Reg};
+use opsmith_mc::{Form, Isa, Modifiers, Opcode, Origin, Reg};
 use smallvec::SmallVec;
 
 use super::{Operand, Virtual};
@@ -31,6 +31,8 @@ pub struct Inst {
     pub modifiers: Modifiers,
     /// Its operands.
     pub operands: Operands,
+    /// The rule that selected it.
+    pub origin: Origin,
 }
 
 impl Inst {
@@ -43,7 +45,13 @@ impl Inst {
     /// A generic pseudo-instruction.
     #[inline]
     pub fn pseudo(opcode: Opcode, operands: impl IntoIterator<Item = Operand>) -> Self {
-        Self { opcode, form: Form::default(), modifiers: Modifiers::default(), operands: Operands::from_iter(operands) }
+        Self::from_parts(opcode, Form::default(), Modifiers::NONE, Operands::from_iter(operands))
+    }
+
+    /// An instruction that no rule selected.
+    #[inline]
+    pub fn from_parts(opcode: Opcode, form: Form, modifiers: Modifiers, operands: Operands) -> Self {
+        Self { opcode, form, modifiers, operands, origin: Origin::default() }
     }
 
     /// `dst = COPY src`.

@@ -137,7 +137,7 @@ impl Parser {
             let found = self.isa.modifiers().find(|modifier| modifier.0 == name);
             modifiers.set(found.ok_or(format!("unknown modifier '{name}'"))?.1, value.map_or(Ok(1), number)?);
         }
-        Ok(Inst { opcode, form, modifiers, operands })
+        Ok(Inst::from_parts(opcode, form, modifiers, operands))
     }
 
     fn operand(&mut self, text: &str, is_def: bool) -> Result<Operand, String> {

@@ -112,6 +112,8 @@ pub enum Step {
 pub struct Rule {
     /// The file and line that define it.
     pub source: &'static str,
+    /// The mark of the instructions that it selects.
+    pub origin: opsmith_mc::Origin,
     /// What it asks of the processor.
     pub needs: &'static [Need],
     /// What the tree has not checked.
@@ -131,4 +133,18 @@ pub struct Rules {
     pub nodes: &'static [Node],
     /// Its leaves.
     pub rules: &'static [Rule],
+    /// The file and line that define each instruction, a line for each opcode.
+    pub definitions: &'static str,
+}
+
+impl Rules {
+    /// Gives each instruction of finished code a comment that says which line of the definitions it came from.
+    pub fn explain(&self, listing: &mut opsmith_mc::Listing) {
+        let definitions: Vec<&str> = self.definitions.lines().collect();
+        let comment = |inst: &opsmith_mc::Inst| match inst.origin.index() {
+            Some(rule) => format!("selected by {}", self.rules[rule].source),
+            None => format!("no rule; defined at {}", definitions[inst.opcode.index()]),
+        };
+        listing.comments = listing.insts.iter().map(comment).collect();
+    }
 }

@@ -1,7 +1,7 @@
 //! Turns a matched pattern into instructions.
 
 use opsmith_ir::{Op, Result, Type, Value, evaluate};
-use opsmith_mc::{Modifiers, Opcode};
+use opsmith_mc::{Modifiers, Opcode, Origin};
 use smallvec::SmallVec;
 
 use super::{Selector, Target};
@@ -19,6 +19,7 @@ enum Made {
 }
 
 struct Application<'m> {
+    origin: Origin,
     root: Value,
     found: &'m [Bound],
     made: SmallVec<[Made; 8]>,
@@ -71,7 +72,7 @@ impl<T: Target> Selector<'_, T> {
     }
 
     fn apply(&mut self, rule: &Rule, root: Value, found: &[Bound], result: Operand) -> Result<()> {
-        let mut this = Application { root, found, made: SmallVec::new() };
+        let mut this = Application { origin: rule.origin, root, found, made: SmallVec::new() };
         for (index, step) in rule.steps.iter().enumerate() {
             let is_result = matches!(rule.result, Arg::Result(last, 0) if usize::from(last) == index);
             let wanted = result.vreg().filter(|_| is_result);
@@ -202,7 +203,8 @@ impl<T: Target> Selector<'_, T> {
             Some(first) => Made::Results(first, result(1).map_or(Operand::None, Operand::from)),
             None => Made::Operand(Operand::None),
         };
-        self.b.push(Inst { opcode, form: form.unwrap_or_else(|| isa.default_form(opcode)), modifiers, operands });
+        let form = form.unwrap_or_else(|| isa.default_form(opcode));
+        self.b.push(Inst { opcode, form, modifiers, operands, origin: this.origin });
         Ok(made)
     }
 }

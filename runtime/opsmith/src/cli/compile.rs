@@ -28,6 +28,9 @@ pub struct Options {
     filetype: Kind,
     #[command(flatten)]
     target: TargetFlags,
+    /// In assembly, mark each instruction with the .td line that selected it
+    #[arg(long)]
+    explain: bool,
     /// Print each function to standard error after these passes, or after `all`
     #[arg(long, value_name = "PASS", value_delimiter = ',')]
     print_after: Vec<String>,
@@ -116,6 +119,9 @@ pub fn run(options: Options) -> Result<(), Failure> {
     if let Some(help) = options.target.help() {
         return files::write(None, |out| out.write_all(help.as_bytes()));
     }
+    if options.explain && !matches!(options.filetype, Kind::Asm) {
+        return Err(Failure::usage("`--explain` writes comments, so it needs `-filetype=asm`"));
+    }
     let (file_type, extension) = match options.filetype {
         Kind::Asm => (FileType::Assembly, "s"),
         Kind::Obj => (FileType::Relocatable, "o"),
@@ -124,7 +130,7 @@ pub fn run(options: Options) -> Result<(), Failure> {
     let input = files::named(options.input.as_deref());
     let compiled = options.target.compile(&files::read(input)?, input, |it| {
         (it.file_type, it.print_after) = (file_type, options.print_after);
-        (it.time_passes, it.threads) = (options.time_passes, options.threads);
+        (it.explain, it.time_passes, it.threads) = (options.explain, options.time_passes, options.threads);
     })?;
     if !compiled.trace.is_empty() {
         tell(compiled.trace.trim_end());

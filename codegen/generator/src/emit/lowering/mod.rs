@@ -31,10 +31,11 @@ pub fn emit(target: &Target, out: &mut Output) -> Result<(), Error> {
     writeln!(part, "    /// All of them, with the tree that finds the best.\n    pub static RULES: Rules = Rules {{");
     write_tree(&Tree::new(&rules), part);
     writeln!(part, "        rules: &[");
-    for rule in &rules {
-        write_rule(rule, &guards, part)?;
+    for (index, rule) in rules.iter().enumerate() {
+        write_rule(index, rule, &guards, part)?;
     }
-    writeln!(part, "        ],\n    }};\n}}\n");
+    let definitions: Vec<_> = target.instructions.iter().map(|instruction| place(instruction.record)).collect();
+    writeln!(part, "        ],\n        definitions: {:?},\n    }};\n}}\n", definitions.join("\n"));
     hooks::guards(&guards, part)?;
     hooks::inserters(target, part)
 }
@@ -75,7 +76,12 @@ fn key(key: Key) -> (&'static str, String) {
     }
 }
 
-fn write_rule(rule: &Rule, guards: &[Record], part: &mut Part) -> Result<(), Error> {
+fn place(record: Record) -> String {
+    let place = record.location();
+    format!("{}:{}", place.file().file_name().unwrap_or_default().to_string_lossy(), place.line())
+}
+
+fn write_rule(index: usize, rule: &Rule, guards: &[Record], part: &mut Part) -> Result<(), Error> {
     let needs = rule.needs.iter().map(|&(record, wanted)| match record.is_a("Generation") {
         true => Ok(format!("Need::Generation({}, {wanted})", constant(MachineClass::Generation, record)?)),
         false => Ok(format!("Need::Feature({}, {wanted})", constant(MachineClass::Feature, record)?)),
@@ -97,11 +103,10 @@ fn write_rule(rule: &Rule, guards: &[Record], part: &mut Part) -> Result<(), Err
         }
         Step::Inst(emission) => emission_text(emission),
     });
-    let place = rule.record.location();
-    let source = format!("{}:{}", place.file().file_name().unwrap_or_default().to_string_lossy(), place.line());
+    let head = format!("source: {:?}, origin: opsmith_mc::Origin::rule({index})", place(rule.record));
     writeln!(
         part,
-        "            Rule {{ source: {source:?}, needs: &[{}], checks: &[{}], steps: &[{}], result: {} }},",
+        "            Rule {{ {head}, needs: &[{}], checks: &[{}], steps: &[{}], result: {} }},",
         try_join(needs)?,
         try_join(checks)?,
         try_join(steps)?,

@@ -51,7 +51,7 @@ impl Buffers {
             }
             emitter.block(block, label as u32 + 1, &mut self.copy);
         }
-        Listing { insts: emitter.insts, blocks }
+        Listing { insts: emitter.insts, blocks, comments: Vec::new() }
     }
 
     /// Numbers the blocks that stay, and sends jumps to one that only jumps on straight to where it would.
@@ -178,7 +178,8 @@ impl Emitter<'_> {
             }
             return;
         }
-        let mut real = Inst { modifiers: inst.modifiers, ..Inst::new(inst.opcode, inst.form, &[]) };
+        let mut real =
+            Inst { modifiers: inst.modifiers, origin: inst.origin, ..Inst::new(inst.opcode, inst.form, &[]) };
         for (index, &operand) in inst.operands.iter().take(isa.operands(inst.opcode).len()).enumerate() {
             let operand = self.operand(operand).unwrap_or_else(|| self.any_register(&real, index));
             real.operands.push(operand);

@@ -129,6 +129,6 @@ pub fn wait(selector: &mut Selector<Gcn>, waits: Waits) {
             operand.reg().map_or(Operand::Imm(operand.imm().unwrap_or(0)), Operand::Read)
         };
         let operands = inst.operands.iter().map(operand).collect();
-        selector.b.push(Inst { opcode: inst.opcode, form: inst.form, modifiers: inst.modifiers, operands });
+        selector.b.push(Inst::from_parts(inst.opcode, inst.form, inst.modifiers, operands));
     }
 }

@@ -14,6 +14,9 @@ use crate::kernel_code::KernelCode;
 use crate::program::Summary;
 use crate::{Contents, Environment, Error, Function, FunctionKind, Global, Linkage, Module, Os, graphics, metadata};
 
+/// The comment on an instruction starts after so many characters of it.
+const COMMENT_COLUMN: usize = 56;
+
 /// A module's assembly.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Assembly {
@@ -146,12 +149,17 @@ impl Printer<'_> {
             } else {
                 line!(self.out, "; %bb.{block}:")
             }
-            let mut insts = listing.block(block).iter().peekable();
-            while let Some(inst) = insts.next() {
+            let mut insts = listing.range(block).zip(listing.block(block)).peekable();
+            while let Some((at, inst)) = insts.next() {
                 self.out.push('\t');
-                match insts.next_if(|_| inst.form == form::DUAL_X) {
-                    Some(partner) => subtarget.print_pair(inst, partner, &names, &mut self.out),
+                let (start, partner) = (self.out.len(), insts.next_if(|_| inst.form == form::DUAL_X));
+                match partner {
+                    Some((_, partner)) => subtarget.print_pair(inst, partner, &names, &mut self.out),
                     None => subtarget.print(inst, &names, &mut self.out),
+                }
+                if let Some(comments) = listing.comments.get(at..=partner.map_or(at, |(at, _)| at)) {
+                    let padding = COMMENT_COLUMN.saturating_sub(self.out.len() - start);
+                    self.out += &format!("{:padding$} ; {}", "", comments.join(" :: "));
                 }
                 self.out.push('\n');
             }
