@@ -104,3 +104,19 @@ fn a_new_crate_takes_its_name_and_its_source() {
         assert!(manifest(name, Dependency::default()).is_err(), "{name}");
     }
 }
+
+#[test]
+fn the_reference_names_every_core_class() {
+    let page = fs::read_to_string(opsmith_defs::folder().join("../docs/classes.md")).unwrap();
+    let files = fs::read_dir(opsmith_defs::folder().join("core")).unwrap().map(|entry| entry.unwrap().path());
+    let text: String = files.filter(|path| path.is_file()).map(|path| fs::read_to_string(path).unwrap()).collect();
+    let classes: Vec<_> =
+        text.lines().filter_map(|line| line.strip_prefix("class ")?.split(['<', ' ', ';']).next()).collect();
+    let is_named = |class: &&str| page.contains(&format!("`{class}`")) || page.contains(&format!("`{class}<"));
+    assert!(classes.contains(&"Instruction"));
+    assert_eq!(
+        Vec::from_iter(classes.into_iter().filter(|class| !is_named(class))),
+        [""; 0],
+        "docs/classes.md lacks these"
+    );
+}

@@ -79,9 +79,9 @@ impl<'a, 'b> Translator<'a, 'b> {
             NodeKind::Other(operator) => match self.model.target.instruction(operator.name()) {
                 Some(instruction) => self.instruction(instruction, expr, id, known)?,
                 None => {
-                    let first = self.operands(expr, id, known)?.first().copied();
-                    let second = self.seconds.iter().find(|it| first.is_some_and(|first| first.line == it.0));
-                    let term = if operator.name() == "second" { second.map(|it| it.1) } else { first };
+                    let last = self.operands(expr, id, known)?.last().copied();
+                    let second = self.seconds.iter().find(|it| last.is_some_and(|last| last.line == it.0));
+                    let term = if operator.name() == "second" { second.map(|it| it.1) } else { last };
                     term.ok_or_else(|| Obstacle(format!("`{operator}` has no value")))?
                 }
             },
