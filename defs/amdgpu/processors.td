@@ -42,7 +42,8 @@ let cargoFeature = "gfx11" in {
   def GFX11_5 : Generation<"gfx11.5", [GFX11], [], [FeaturePrivEnabledTrap2NopBug, FeatureMadIntraFwdBug]>;
 }
 let cargoFeature = "gfx12" in
-  def GFX12 : Generation<"gfx12", [GFX11_5], [FeatureArchitectedSgprs, FeatureDualMoveAnyBank], [FeatureRealTrue16]>;
+  def GFX12 : Generation<"gfx12", [GFX11_5],
+      [FeatureArchitectedSgprs, FeatureBackOffBarrier, FeatureDualMoveAnyBank], [FeatureRealTrue16]>;
 
 // These stand in when no processor is named.
 def Generic : Processor<"generic", GFX6, [FeatureLegacyTrapAbi]>;
