@@ -1,6 +1,6 @@
 //! An instruction as the rules see it.
 
-use opsmith_amdgpu_isa::{form, op};
+use opsmith_amdgpu_isa::{form, op, reg};
 use opsmith_mc::{Inst, Opcode, Reg};
 
 use crate::kinds::{Accesses, Kinds, PlaceSet, immediate, set_bits};
@@ -38,20 +38,24 @@ impl Prepared {
 
 /// A hash of a set of registers. If two do not meet, neither do their registers.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Footprint(u64);
+pub(crate) struct Footprint([u64; 3]);
 
 impl Footprint {
     #[inline]
     #[must_use]
     pub fn with(self, reg: Reg) -> Self {
-        // Each file starts at another bit, since the low registers of all are in use.
-        let first = u32::from(reg.unit) + u32::from(reg.unit >> 8) * 24;
-        Self(self.0 | (u64::MAX >> (64 - reg.size.clamp(1, 64))).rotate_left(first))
+        // The scalars have the first word, and the vector registers the other two.
+        let (Self([scalars, low, high]), units) = (self, u64::MAX >> (64 - reg.size.clamp(1, 64)));
+        if reg.unit < reg::vgpr(0, 1).unit {
+            return Self([scalars | units.rotate_left(reg.unit.into()), low, high]);
+        }
+        let bits = u128::from(units).rotate_left(reg.unit.into());
+        Self([scalars, low | bits as u64, high | (bits >> 64) as u64])
     }
 
     #[inline]
     pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+        self.0.iter().zip(other.0).fold(0, |common, (own, other)| common | own & other) != 0
     }
 }
 
