@@ -70,6 +70,7 @@ def MODE_F32_DENORMALS     : BitField<MODE_REGISTER, 5, 4>;
 def MODE_F16_F64_DENORMALS : BitField<MODE_REGISTER, 7, 6>;
 def MODE_DX10_CLAMP        : BitField<MODE_REGISTER, 8, 8, Before<GFX12>>;
 def MODE_IEEE              : BitField<MODE_REGISTER, 9, 9, Before<GFX12>>;
+def MODE_CLAMPS_OVERFLOW   : BitField<MODE_REGISTER, 23, 23, Since<GFX9>>;
 
 def APERTURE_BASES : BitFields<32, "APERTURE_", "SH_MEM_BASES: the top 16 bits of generic addresses">;
 def APERTURE_PRIVATE : BitField<APERTURE_BASES, 15, 0>;
@@ -149,5 +150,7 @@ def QuirkAlignedScratch : Quirk<Before<GFX9>>;
 def QuirkFlatScratchOffset : Quirk<Before<GFX9>>;
 // ds_permute and ds_bpermute stay within each 32 lanes.
 def QuirkPermutesByHalves : Quirk<Between<GFX10, GFX12>>;
+// FP8 and BF8 have no infinity and no -0, whose code is their one NaN.
+def QuirkNegativeZeroIsNan : Quirk<Between<GFX940, GFX950>>;
 // Each 16 lanes have their own copy of the factors of a WMMA.
 def QuirkRepeatedFactors : Quirk<Between<GFX11, GFX12>>;

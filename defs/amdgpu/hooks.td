@@ -116,19 +116,59 @@ class MixedSignDot<int width> : Hook<"mixed_sign_dot", ["vdst", "src0", "src1", 
 }
 def WideQuadSad : Hook<"wide_quad_sad", ["vdst", "src0", "src1", "src2"]>;
 
-// The matrix cores: `blocks` products of an m by k matrix and a k by n one, each added to src2.
-class MatrixProduct<string name, int rows, int columns, int depth, int count, Type factors, Type sums>
-    : Hook<name, ["vdst", "src0", "src1", "src2"]> {
-  int m = rows;
-  int n = columns;
-  int k = depth;
-  int blocks = count;
-  Type factorType = factors;
-  Type sumType = sums;
+// The formats of matrices and of narrow conversions, with the word that an instruction's name has for each.
+class NumberFormat<string word> : HookCase {
+  string tag = word;
 }
-class Mfma<int m, int n, int k, int blocks, Type factors, Type sums>
-    : MatrixProduct<"mfma", m, n, k, blocks, factors, sums>;
-class Wmma<int k, Type factors, Type sums> : MatrixProduct<"wmma", 16, 16, k, 1, factors, sums>;
+foreach width = [4, 8, 32] in
+  def Int # width : NumberFormat<"I" # width>;
+foreach width = [4, 6, 8] in
+  def Fp # width : NumberFormat<"FP" # width>;
+foreach width = [6, 8, 16] in
+  def Bf # width : NumberFormat<"BF" # width>;
+foreach width = [16, 32, 64] in
+  def Fp # width : NumberFormat<"F" # width>;
+def Xf32 : NumberFormat<"XF32">;
+
+class Mentions<string name, string part> {
+  bit value = !ge(!find(name, part), 0);
+}
+// The format at the end of a name, and the name before it. In IU8 and IU4, NEG gives the sign.
+class LastFormat<string name> {
+  defvar text = !subst("_IU", "_I", name);
+  defvar formats = [Bf16, Xf32, Int4, Int8, Int32, Fp4, Fp6, Fp8, Bf6, Bf8, Fp16, Fp32, Fp64];
+  NumberFormat format = !head(!filter(it, formats, Mentions<text # "$", it.tag # "$">.value));
+  string before = !substr(text, 0, !sub(!size(text), !add(!size(format.tag), 1)));
+}
+
+// The hooks below read their constants from the instruction's name.
+
+// V_CVT_[SCALEF32_][SR_][PK_]TO_FROM. The sources are the values, then the random bits, and then the scale.
+class Convert<string name> : Hook<"convert", ["vdst", "src0", "src1", "src2", "vdst_in"]> {
+  NumberFormat from = LastFormat<name>.format;
+  NumberFormat to = LastFormat<LastFormat<name>.before>.format;
+  int count = !cond(Mentions<name, "_PK_">.value: 2, Mentions<name, "PK">.value: 32, true: 1);
+  bit stochastic = Mentions<name, "_SR_">.value;
+  bit scaled = Mentions<name, "_SCALEF32_">.value;
+}
+
+// A name ends in the format of both factors, or in one for each.
+class Product<string method, string name, list<string> more = []> : Hook<method, ["vdst", "src0", "src1", "src2"] # more> {
+  NumberFormat left = !cond(Mentions<name, "_FP8_">.value: Fp8, Mentions<name, "_BF8_">.value: Bf8,
+                            true: LastFormat<name>.format);
+  NumberFormat right = LastFormat<name>.format;
+}
+class NarrowDot<string name> : Product<"narrow_dot", name>;
+
+// V_KIND_SUMS_MxNxK_FACTORS, where M and N are `size`. With `index`, the left factor is sparse.
+class MatrixProduct<string method, string name> : Product<method, name, ["index"]> {
+  int size = !head(!filter(m, [32, 16, 4], Mentions<name, "_" # m # "X">.value));
+  NumberFormat sums = LastFormat<!substr(name, 0, !find(name, "_" # size # "X"))>.format;
+}
+class Mfma<string name> : MatrixProduct<"mfma", name>;
+class Wmma<string name> : MatrixProduct<"wmma", name> {
+  int depth = !head(!filter(k, [16, 32, 64], Mentions<name, "X" # k # "_">.value));
+}
 
 // Control.
 class BranchCondition : HookCase;

@@ -12,6 +12,7 @@ class SumsType<Type element, int words> {
 class MatrixCore<dag written, dag read, Family kind, list<Entry> entries> : VALU<written, read, kind, entries> {
   let flags = [IsVALU, IsMFMA];
   let options = [Option<CBSZ>, Option<ABID>, Option<BLGP>];
+  let hook = !if(Mentions<NAME, "F8F6F4">.value, ?, Mfma<!subst("F8F6F4", "FP8", NAME)>);
 }
 class MFMA<Type element, int sums, int factors, list<Entry> entries, dag more = (ins)>
     : MatrixCore<(outs VData<SumsType<element, sums>.type>:$vdst),
@@ -83,6 +84,8 @@ class SMFMAC<Type element, int sums, int sparse, Generation first, int number>
                  (ins Factor<sparse>:$src0, Factor<!mul(sparse, 2)>:$src1, VReg<i32>:$index,
                       Tied<VData<SumsType<element, sums>.type>, "vdst">:$src2), MaiSparse, [From<first, number>]> {
   let options = [Option<CBSZ>, Option<ABID>];
+  // gfx950's wider ones lay their factors out in another way.
+  let hook = !if(!eq(first, GFX940), Mfma<NAME>, ?);
 }
 def V_SMFMAC_F32_16X16X32_F16 : SMFMAC<f32, 4, 2, GFX940, 0x62>;
 def V_SMFMAC_F32_32X32X16_F16 : SMFMAC<f32, 16, 2, GFX940, 0x64>;
@@ -120,6 +123,7 @@ class WaveMatrix<Type sums, dag read, Family kind, list<Option> settings, list<E
     : VALU<(outs Distributed<sums>:$vdst), read, kind, entries> {
   let flags = [IsVALU, IsWMMA];
   let options = settings;
+  let hook = Wmma<!subst("_COPIED", "", NAME)>;
 }
 defvar Negates = [Option<NEG>, Option<NEG_HI>];
 // NEG says which factors are signed.

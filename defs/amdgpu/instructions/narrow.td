@@ -7,6 +7,8 @@ class Conversion<list<Type> types, Family kind, list<Entry> entries, list<Option
            !con(!dag(ins, !foreach(type, !tail(types), !if(!gt(type.width, 64), VReg<type>, VSrc<type>)),
                      !foreach(index, !range(!tail(types)), Sources[index])), kept), kind, entries> {
   let options = settings;
+  // The emulator does not know which random bits each of several values gets.
+  let hook = !cond(Mentions<NAME, "_DOT4_">.value: NarrowDot<NAME>, Mentions<NAME, "_SR_PK">.value: ?, true: Convert<NAME>);
 }
 // It writes a part of its result, and keeps the rest.
 class Insertion<list<Type> types, Family kind, list<Entry> entries, list<Option> settings = [Option<OP_SEL>]>

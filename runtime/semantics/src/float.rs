@@ -7,21 +7,30 @@ use crate::format::{add_rounding_to_odd, scale, split};
 use crate::{Context, Denormals, Mode, Type};
 
 /// The sum.
-#[inline]
+#[inline(always)]
 pub fn fadd(cx: Context, a: u64, b: u64) -> u64 {
-    binary(cx, a, b, |a, b| a + b)
+    match cx.result {
+        Type::F32 => single(cx.mode, a, b, 0, |a, b, _| a + b),
+        _ => binary(cx, a, b, |a, b| a + b),
+    }
 }
 
 /// The difference.
-#[inline]
+#[inline(always)]
 pub fn fsub(cx: Context, a: u64, b: u64) -> u64 {
-    binary(cx, a, b, |a, b| a - b)
+    match cx.result {
+        Type::F32 => single(cx.mode, a, b, 0, |a, b, _| a - b),
+        _ => binary(cx, a, b, |a, b| a - b),
+    }
 }
 
 /// The product.
-#[inline]
+#[inline(always)]
 pub fn fmul(cx: Context, a: u64, b: u64) -> u64 {
-    binary(cx, a, b, |a, b| a * b)
+    match cx.result {
+        Type::F32 => single(cx.mode, a, b, 0, |a, b, _| a * b),
+        _ => binary(cx, a, b, |a, b| a * b),
+    }
 }
 
 /// The quotient.
@@ -36,20 +45,18 @@ pub fn frem(cx: Context, a: u64, b: u64) -> u64 {
 }
 
 /// `a * b + c`, rounded once.
-#[inline]
+#[inline(always)]
 pub fn fma(cx: Context, a: u64, b: u64, c: u64) -> u64 {
     let Context { result: ty, mode, .. } = cx;
+    if ty == Type::F32 {
+        return single(mode, a, b, c, f32::mul_add);
+    }
     let (a, b, c) = (mode.read(ty, a), mode.read(ty, b), mode.read(ty, c));
-    let sum = match ty {
-        Type::F64 => a.mul_add(b, c),
-        Type::F32 => (a as f32).mul_add(b as f32, c as f32).into(),
-        _ => add_rounding_to_odd(a * b, c),
-    };
-    mode.write(ty, sum)
+    mode.write(ty, if ty == Type::F64 { a.mul_add(b, c) } else { add_rounding_to_odd(a * b, c) })
 }
 
 /// `a * b + c`, rounded twice, with denormals flushed whatever the mode says.
-#[inline]
+#[inline(always)]
 pub fn fmad_ftz(cx: Context, a: u64, b: u64, c: u64) -> u64 {
     let cx = Context { mode: Mode { f32: Denormals::FLUSH, others: Denormals::FLUSH, ..cx.mode }, ..cx };
     fadd(cx, fmul(cx, a, b), c)
@@ -197,6 +204,18 @@ pub(crate) fn unary(cx: Context, a: u64, operation: impl Fn(f64) -> f64) -> u64 
 #[inline(always)]
 fn binary(cx: Context, a: u64, b: u64, operation: impl Fn(f64, f64) -> f64) -> u64 {
     cx.mode.write(cx.result, operation(cx.mode.read(cx.result, a), cx.mode.read(cx.result, b)))
+}
+
+/// Arithmetic that stays in 32 bits, so that a loop over lanes fills the host's vectors.
+#[inline(always)]
+fn single(mode: Mode, a: u64, b: u64, c: u64, operation: impl Fn(f32, f32, f32) -> f32) -> u64 {
+    let flush = |bits: u32, keep: bool| {
+        let lost = if bits & Type::F32.infinity() as u32 == 0 && !keep { u32::MAX >> 1 } else { 0 };
+        bits & !lost
+    };
+    let read = |bits: u64| f32::from_bits(flush(bits as u32, mode.f32.inputs));
+    let result = operation(read(a), read(b), read(c));
+    flush(if result.is_nan() { Type::F32.nan() as u32 } else { result.to_bits() }, mode.f32.outputs).into()
 }
 
 #[inline(always)]

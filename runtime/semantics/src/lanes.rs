@@ -15,21 +15,41 @@ pub const OUTPUT_ROWS: usize = 6;
 /// One word for each lane.
 pub type Row = [u32; LANES];
 
-/// A core's inputs and outputs, each in the order that its instruction's table entry lists them.
-#[derive(Clone, Debug)]
-#[repr(align(64))]
-pub struct Frame {
-    /// What the core reads.
-    pub inputs: [Row; INPUT_ROWS],
-    /// What it writes.
-    pub outputs: [Row; OUTPUT_ROWS],
-}
+/// What a core reads, in the order in which its instruction's table entry lists it.
+pub type Inputs<'a> = [&'a Row; INPUT_ROWS];
+/// What it writes, in the same way.
+pub type Outputs = [Row; OUTPUT_ROWS];
 
-impl Default for Frame {
-    fn default() -> Frame {
-        Frame { inputs: [[0; LANES]; INPUT_ROWS], outputs: [[0; LANES]; OUTPUT_ROWS] }
+/// Computes the first so many lanes.
+pub type Core = fn(&Inputs<'_>, &mut Outputs, usize, Mode);
+
+/// Runs a core with the host's wide vectors and fused multiply-add, where the build could not assume them.
+///
+/// `core` must be `#[inline(always)]`, and is compiled twice. Otherwise each lane's `fma` is a call, and a matrix
+/// product takes several times as long.
+#[inline(always)]
+pub fn widened(
+    core: impl Fn(&Inputs<'_>, &mut Outputs, usize, Mode),
+    inputs: &Inputs<'_>,
+    outputs: &mut Outputs,
+    lanes: usize,
+    mode: Mode,
+) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+        #[target_feature(enable = "avx2,fma")]
+        fn wide(
+            core: impl Fn(&Inputs<'_>, &mut Outputs, usize, Mode),
+            inputs: &Inputs<'_>,
+            outputs: &mut Outputs,
+            lanes: usize,
+            mode: Mode,
+        ) {
+            core(inputs, outputs, lanes, mode);
+        }
+        // SAFETY: the host has both features, and `wide` asks for nothing else.
+        #[allow(unsafe_code)]
+        return unsafe { wide(core, inputs, outputs, lanes, mode) };
     }
+    core(inputs, outputs, lanes, mode);
 }
-
-/// Computes the first so many lanes of a frame.
-pub type Core = fn(&mut Frame, usize, Mode);

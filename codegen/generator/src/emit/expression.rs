@@ -31,11 +31,13 @@ pub(crate) struct Statements<'a, 'b> {
     operations: &'b Operations<'a>,
     owner: Record<'a>,
     pub lines: Vec<String>,
+    /// Whether it adds or multiplies floats that the host has, which is what most kernels spend their time on.
+    pub has_arithmetic: bool,
 }
 
 impl<'a, 'b> Statements<'a, 'b> {
     pub fn new(operations: &'b Operations<'a>, owner: Record<'a>) -> Self {
-        Statements { operations, owner, lines: Vec::new() }
+        Statements { operations, owner, lines: Vec::new(), has_arithmetic: false }
     }
 
     /// Gives a value a variable of its own.
@@ -93,6 +95,8 @@ impl<'a, 'b> Statements<'a, 'b> {
         if let Some(vector) = types.iter().find(|operand| operand.count > 1) {
             return Err(self.owner.error(format!("`{}` cannot make {ty} of {vector}", operation.name)));
         }
+        self.has_arithmetic |= matches!(ty.element, Element::F32 | Element::F64)
+            && matches!(operation.name, "fadd" | "fsub" | "fmul" | "fma" | "fmad_ftz");
         let elements: Vec<Element> = types.iter().map(|operand| operand.element).collect();
         let Context { result, operand, .. } = Context::new(ty.element, &elements, Mode::IEEE);
         let arguments: Vec<&str> = operands.iter().map(|operand| operand.text.as_str()).collect();

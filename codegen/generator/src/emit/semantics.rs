@@ -30,7 +30,7 @@ pub(super) fn emit(target: &Target<'_>, out: &mut Output) -> Result<(), Error> {
     writeln!(part, "{}", emitter.entries.text);
     // A module of their own, so that rustc reuses their code when only the tables change.
     writeln!(part, "#[allow(unused_variables, unused_imports, clippy::all)]\nmod cores {{");
-    writeln!(part, "    use opsmith_semantics::lanes::{{Frame, LANES}};");
+    writeln!(part, "    use opsmith_semantics::lanes::{{Inputs, LANES, Outputs, widened}};");
     writeln!(part, "    use opsmith_semantics::{{self as sem, Context, Mode, Type::*}};");
     writeln!(part, "{}}}", emitter.cores.text);
     Ok(())
@@ -119,7 +119,7 @@ impl<'a> Emitter<'a, '_> {
         let (mut inputs, mut outputs) = (0, 0);
         for &(_, id) in &meaning.inputs {
             let ty = meaning.expr[id].ty;
-            let word = |row| format!("u64::from(frame.inputs[{row}][lane])");
+            let word = |row| format!("u64::from(inputs[{row}][lane])");
             let text = match ty.bits() {
                 bits @ ..32 => format!("{} & {:#x}", word(inputs), (1u32 << bits) - 1),
                 32 => word(inputs),
@@ -132,17 +132,21 @@ impl<'a> Emitter<'a, '_> {
             let result = code.node(&meaning.expr, id, &mut known)?;
             for word in 0..result.ty.bits().div_ceil(32) {
                 let value = if word == 0 { result.text.clone() } else { format!("({} >> 32)", result.text) };
-                code.lines.push(format!("frame.outputs[{outputs}][lane] = {value} as u32;"));
+                code.lines.push(format!("outputs[{outputs}][lane] = {value} as u32;"));
                 outputs += 1;
             }
         }
         if inputs > INPUT_ROWS || outputs > OUTPUT_ROWS {
             return Err(origin.error(format!("a meaning may read {INPUT_ROWS} words and write {OUTPUT_ROWS}")));
         }
-        let body = code.lines.join("\n            ");
-        let rest = format!(
-            "(frame: &mut Frame, lanes: usize, mode: Mode) {{\n        for lane in 0..lanes.min(LANES) {{\n            {body}\n        }}\n    }}"
-        );
+        let parameters = "(inputs: &Inputs<'_>, outputs: &mut Outputs, lanes: usize, mode: Mode)";
+        let lines = code.lines.join("\n            ");
+        let mut body = format!("for lane in 0..lanes.min(LANES) {{\n            {lines}\n        }}");
+        if code.has_arithmetic {
+            let call = "widened(core, inputs, outputs, lanes, mode);";
+            body = format!("#[inline(always)]\n        fn core{parameters} {{ {body} }}\n        {call}");
+        }
+        let rest = format!("{parameters} {{\n        {body}\n    }}");
         Ok(self.cores.add(origin, "    pub fn", name, rest))
     }
 

@@ -16,7 +16,11 @@ const WORD: usize = 4;
 
 /// An instruction in memory.
 pub struct Step {
-    pub decoded: Decoded,
+    address: u64,
+    /// The address after it.
+    pub end: u64,
+    /// Out of the way, as only hooks look at it.
+    pub decoded: Box<Decoded>,
     /// The index of its timing, which its partner's follows.
     timing: usize,
     /// Worked out when it first runs.
@@ -66,7 +70,13 @@ impl<'a> Code<'a> {
                     kernel.subtarget.decode(&segment.bytes[offset..]).ok().filter(|it| it.size as u64 <= room);
                 if let Some(decoded) = decoded {
                     indices[offset / WORD] = steps.len() as u32;
-                    steps.push(Step { decoded, timing, action: OnceCell::new() });
+                    steps.push(Step {
+                        address,
+                        end: address + decoded.size as u64,
+                        decoded: decoded.into(),
+                        timing,
+                        action: OnceCell::new(),
+                    });
                     timing += 1 + usize::from(decoded.partner.is_some());
                 }
                 offset += decoded.map_or(WORD, |decoded| decoded.size);
@@ -80,23 +90,28 @@ impl<'a> Code<'a> {
     }
 
     /// The instruction at an address, with what it does and its timing.
+    ///
+    /// `cursor` is a guess at its index, and becomes that of the instruction after it.
     #[inline]
-    pub fn step(&self, address: u64) -> Result<(&Decoded, &Action, &[Prepared]), Stop> {
-        let step = self.find(address).ok_or_else(|| self.no_step(address))?;
+    pub fn step(&self, address: u64, cursor: &mut usize) -> Result<(&Step, &Action, &[Prepared]), Stop> {
+        if self.steps.get(*cursor).is_none_or(|step| step.address != address) {
+            *cursor = self.find(address).ok_or_else(|| self.no_step(address))?;
+        }
+        let step = &self.steps[*cursor];
+        *cursor += 1;
         let action = match step.action.get() {
             Some(action) => action,
             None => self.action(&step.decoded).map(|action| step.action.get_or_init(|| action))?,
         };
-        Ok((&step.decoded, action, &self.timings[step.timing..]))
+        Ok((step, action, &self.timings[step.timing..]))
     }
 
-    #[inline]
-    fn find(&self, address: u64) -> Option<&Step> {
+    fn find(&self, address: u64) -> Option<usize> {
         let index = self.texts.iter().find_map(|(segment, indices)| {
             let offset = usize::try_from(address.wrapping_sub(segment.address)).ok()?;
             indices.get(offset / WORD).filter(|_| offset % WORD == 0)
         });
-        self.steps.get(*index? as usize)
+        index.filter(|&&index| index != NO_STEP).map(|&index| index as usize)
     }
 
     /// The code from an address to the end of its segment.
@@ -192,7 +207,7 @@ impl<'a> Code<'a> {
     /// The text of the instruction at an address, or nothing if there is none.
     pub fn text(&self, address: u64) -> String {
         let (subtarget, mut text) = (&self.kernel.subtarget, String::new());
-        match self.find(address).map(|step| step.decoded) {
+        match self.find(address).map(|index| *self.steps[index].decoded) {
             Some(Decoded { inst, partner: Some(second), .. }) => subtarget.print_pair(&inst, &second, &(), &mut text),
             Some(Decoded { inst, .. }) => subtarget.print(&inst, &(), &mut text),
             None => {}

@@ -2,9 +2,8 @@
 
 use opsmith_amdgpu_isa::bits::GprIndex;
 use opsmith_mc::{Decoded, Operand};
-use opsmith_semantics::lanes::Frame;
 
-use crate::alu::Role;
+use crate::alu::{Frame, Role};
 use crate::code::{Action, Code};
 use crate::error::Stop;
 use crate::hooks::Machine;
@@ -28,6 +27,8 @@ struct Dispatch<'a, 'm> {
     observer: &'a mut dyn FnMut(Event<'_>),
     /// The number of the workgroup that is running.
     workgroup: u32,
+    /// Where in the code the next instruction probably is.
+    cursor: usize,
     stats: Stats,
 }
 
@@ -46,6 +47,7 @@ pub fn run(
         frames: Box::default(),
         observer,
         workgroup: 0,
+        cursor: 0,
         stats: Stats::default(),
     };
     for workgroup in 0..setup.launch.grid.iter().product() {
@@ -108,11 +110,13 @@ impl Dispatch<'_, '_> {
     #[inline(always)]
     fn step(&mut self, wave: &mut Wave) -> Result<(), Stop> {
         let (address, rules) = (wave.pc, &self.code.rules);
-        let ((decoded, mut action, timing), indexed) = (self.code.step(address)?, &mut None);
+        let (step, mut action, timing) = self.code.step(address, &mut self.cursor)?;
+        let indexed;
         if wave.indexing && matches!(action, Action::Vector(_)) {
-            action = indexed.insert(self.indexed(decoded, wave)?);
+            indexed = self.indexed(&step.decoded, wave)?;
+            action = &indexed;
         }
-        wave.pc = address + decoded.size as u64;
+        wave.pc = step.end;
         let [frame, other_frame] = &mut *self.frames;
         match action {
             Action::Scalar(plan) => {
@@ -136,7 +140,7 @@ impl Dispatch<'_, '_> {
             Action::Hook(hook) | Action::Flat(hook) => {
                 let Dispatch { setup, code, memory, lds, .. } = self;
                 let mut machine =
-                    Machine { setup, code, memory, lds, wave, inst: &decoded.inst, address, debug_trapped: false };
+                    Machine { setup, code, memory, lds, wave, inst: &step.decoded.inst, address, debug_trapped: false };
                 let reaches_lds = matches!(action, Action::Flat(_)) && machine.reaches_lds(hook);
                 machine.wave.monitor.issue_reaching_lds(rules, &timing[0], address, reaches_lds)?;
                 hook.call(&mut machine)?;

@@ -50,12 +50,22 @@ impl<'a> Memory<'a> {
         Memory { regions, last: 0 }
     }
 
+    /// The index of the last region that starts at or before an address, or else of the first.
+    fn index_of(&self, address: u64) -> usize {
+        self.regions.partition_point(|region| region.address <= address).saturating_sub(1)
+    }
+
+    /// Where the only region starts that an address can be in.
+    pub fn start_of(&self, address: u64) -> u64 {
+        self.regions[self.index_of(address)].address
+    }
+
     /// The bytes from an address to the end of its region. There are none if it has no region.
     #[inline]
     pub fn from(&mut self, address: u64, writes: bool) -> &mut [u8] {
         let last = &self.regions[self.last];
         if address.wrapping_sub(last.address) >= last.bytes.len() as u64 {
-            self.last = self.regions.partition_point(|region| region.address <= address).saturating_sub(1);
+            self.last = self.index_of(address);
         }
         let region = &mut self.regions[self.last];
         let start = usize::try_from(address.wrapping_sub(region.address)).unwrap_or(usize::MAX);

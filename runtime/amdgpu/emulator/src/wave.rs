@@ -189,15 +189,25 @@ impl Registers {
     /// Writes some lanes of a row.
     #[inline]
     pub fn merge(&mut self, row: usize, values: &Row, lanes: u64) {
-        let halves = self.vectors[row].as_chunks_mut::<32>().0.iter_mut().zip(values.as_chunks::<32>().0);
-        for ((old, new), mask) in halves.zip([lanes as u32, (lanes >> 32) as u32]) {
-            match mask {
-                0 => {}
-                u32::MAX => *old = *new,
-                _ => {
-                    (0..32).for_each(|lane| old[lane] = if mask & LANE_BITS[lane] != 0 { new[lane] } else { old[lane] })
-                }
-            }
+        blend(&mut self.vectors[row], values, lanes);
+    }
+}
+
+/// Copies some lanes of one row to another.
+#[inline(always)]
+pub fn blend(row: &mut Row, values: &Row, lanes: u64) {
+    #[inline(never)]
+    fn some(old: &mut [u32; 32], new: &[u32; 32], mask: u32) {
+        for ((old, new), bit) in old.iter_mut().zip(new).zip(&LANE_BITS) {
+            *old ^= (*old ^ new) & if mask & bit != 0 { u32::MAX } else { 0 };
+        }
+    }
+    let halves = row.as_chunks_mut::<32>().0.iter_mut().zip(values.as_chunks::<32>().0);
+    for ((old, new), mask) in halves.zip([lanes as u32, (lanes >> 32) as u32]) {
+        match mask {
+            0 => {}
+            u32::MAX => *old = *new,
+            _ => some(old, new, mask),
         }
     }
 }

@@ -7,25 +7,41 @@ mod plan;
 use std::ops::Range;
 
 use opsmith_mc::Reg;
-use opsmith_semantics::lanes::{Core, Frame, LANES, Row};
+use opsmith_semantics::lanes::{Core, INPUT_ROWS, LANES, OUTPUT_ROWS, Outputs, Row};
 use opsmith_semantics::{self as sem, Context, Denormals, Mode, Type};
+use smallvec::SmallVec;
 
 use self::dpp::Gather;
 pub use self::plan::Role;
-use crate::wave::{Registers, Word, ballot};
+use crate::wave::{Registers, Word, ballot, each_lane};
+
+/// Room for a core's outputs, and for those of its inputs that are not VGPRs as they stand.
+#[repr(align(64))]
+pub struct Frame {
+    inputs: [Row; INPUT_ROWS],
+    outputs: Outputs,
+}
+
+impl Default for Frame {
+    fn default() -> Frame {
+        Frame { inputs: [[0; LANES]; INPUT_ROWS], outputs: [[0; LANES]; OUTPUT_ROWS] }
+    }
+}
 
 /// All that is known of an ALU instruction before it runs.
 pub struct Plan {
     core: Core,
     /// One for each of the core's input rows.
-    inputs: Vec<Word>,
+    inputs: SmallVec<[Word; 4]>,
+    /// A bit for each of those that the core reads from the frame.
+    staged: u8,
     /// The rows that come from other lanes.
     gather: Option<Box<(Range<usize>, Gather)>>,
     /// In order, each with its row.
     adjustments: Vec<(usize, Adjustment)>,
-    finish: Option<Finish>,
+    finish: Option<Box<Finish>>,
     /// Each with its first row.
-    outputs: Vec<(usize, Destination)>,
+    outputs: SmallVec<[(usize, Destination); 2]>,
 }
 
 /// What a source modifier does to a word.
@@ -82,38 +98,56 @@ impl Plan {
         for (&word, row) in self.inputs.iter().zip(&mut frame.inputs) {
             row[0] = registers.word(word, 0);
         }
-        self.apply(frame, 1, mode);
+        self.adjust(&mut frame.inputs, 1, mode);
+        (self.core)(&frame.inputs.each_ref(), &mut frame.outputs, 1, mode);
+        self.finish(&mut frame.outputs, 1, mode);
         self.commit(registers, frame, 0);
     }
 
     /// Computes the outputs in the frame, and returns the lanes that have any.
-    #[inline]
+    #[inline(always)]
     pub fn compute(&self, registers: &Registers, mode: Mode, frame: &mut Frame) -> u64 {
         let mut lanes = registers.exec();
-        for (&word, row) in self.inputs.iter().zip(&mut frame.inputs) {
-            registers.fetch(word, row);
+        let count = [8, 32].into_iter().find(|count| lanes >> count == 0).unwrap_or(LANES);
+        if self.staged != 0 {
+            lanes = self.stage(registers, &mut frame.inputs, count, mode);
         }
-        if let Some((rows, gather)) = self.gather.as_deref() {
-            lanes = gather.apply(&mut frame.inputs[rows.clone()], lanes);
+        let mut inputs = frame.inputs.each_ref();
+        for (index, (input, &word)) in inputs.iter_mut().zip(&self.inputs).enumerate() {
+            if let (Word::Vector(row), 0) = (word, self.staged >> index & 1) {
+                *input = &registers.vectors[usize::from(row)];
+            }
         }
-        // Whole vectors of the host's, up to the last active lane.
-        self.apply(frame, (LANES - lanes.leading_zeros() as usize).next_multiple_of(8), mode);
+        (self.core)(&inputs, &mut frame.outputs, count, mode);
+        self.finish(&mut frame.outputs, count, mode);
+        lanes
+    }
+
+    /// Returns the lanes that DPP leaves on.
+    #[inline(never)]
+    fn stage(&self, registers: &Registers, rows: &mut [Row; INPUT_ROWS], count: usize, mode: Mode) -> u64 {
+        each_lane(self.staged.into()).for_each(|index| registers.fetch(self.inputs[index], &mut rows[index]));
+        let active = registers.exec();
+        let lanes =
+            self.gather.as_deref().map_or(active, |(moved, gather)| gather.apply(&mut rows[moved.clone()], active));
+        self.adjust(rows, count, mode);
         lanes
     }
 
     #[inline]
-    fn apply(&self, frame: &mut Frame, count: usize, mode: Mode) {
-        for &(row, adjustment) in &self.adjustments {
-            adjustment.apply(&mut frame.inputs[row][..count], mode);
-        }
-        (self.core)(frame, count, mode);
+    fn adjust(&self, rows: &mut [Row; INPUT_ROWS], count: usize, mode: Mode) {
+        self.adjustments.iter().for_each(|&(row, adjustment)| adjustment.apply(&mut rows[row][..count], mode));
+    }
+
+    #[inline]
+    fn finish(&self, outputs: &mut Outputs, count: usize, mode: Mode) {
         if let Some(finish) = &self.finish {
-            finish.apply(frame, count, mode);
+            finish.apply(outputs, count, mode);
         }
     }
 
     /// Writes the outputs of some lanes to their registers.
-    #[inline]
+    #[inline(always)]
     pub fn commit(&self, registers: &mut Registers, frame: &Frame, lanes: u64) {
         for &(index, destination) in &self.outputs {
             let values = &frame.outputs[index];
@@ -166,12 +200,12 @@ impl Field {
 }
 
 impl Finish {
-    fn apply(&self, frame: &mut Frame, count: usize, mode: Mode) {
+    fn apply(&self, outputs: &mut Outputs, count: usize, mode: Mode) {
         let ty = self.element;
         let scale = self.scale.filter(|_| !(self.heeds_mode && (mode.ieee || mode.denormals(ty).outputs)));
         let flushed = Denormals { inputs: true, outputs: false };
         let context = Context::new(ty, &[], Mode { f32: flushed, others: flushed, ..mode });
-        let [low, high, ..] = &mut frame.outputs;
+        let [low, high, ..] = outputs;
         for (low, high) in low.iter_mut().zip(high).take(count) {
             let mut pair = u64::from(*low) | u64::from(*high) << 32;
             for shift in self.elements.clone().map(|index| index * ty.bits()) {

@@ -5,6 +5,7 @@ use opsmith_amdgpu_isa::table::KeepsOtherHalf;
 use opsmith_amdgpu_isa::{ISA, flag, form, modifier};
 use opsmith_mc::{Inst, Modifier, Operand, OperandInfo, Scalar, Subtarget, ValueType};
 use opsmith_semantics::Type;
+use smallvec::SmallVec;
 
 use super::{Adjustment, Destination, Field, Finish, Gather, Plan, Rest};
 use crate::semantics::{Meaning, Place, Port};
@@ -36,13 +37,25 @@ impl Role {
 impl Plan {
     pub fn new(subtarget: &Subtarget, inst: &Inst, meaning: &Meaning) -> Plan {
         let core = meaning.saturated.filter(|_| inst.modifiers.has(modifier::CLAMP)).unwrap_or(meaning.core);
-        let plan =
-            Plan { core, inputs: Vec::new(), gather: None, adjustments: Vec::new(), finish: None, outputs: Vec::new() };
+        let plan = Plan {
+            core,
+            inputs: SmallVec::new(),
+            staged: 0,
+            gather: None,
+            adjustments: Vec::new(),
+            finish: None,
+            outputs: SmallVec::new(),
+        };
         let mut planner = Planner { subtarget, inst, per_lane: !ISA.is(inst.opcode, flag::IGNORES_EXEC), plan };
         meaning.inputs.iter().for_each(|&port| planner.input(port));
         meaning.outputs.iter().fold(0, |row, &port| planner.output(port, row));
-        planner.plan.finish = meaning.outputs.first().and_then(|port| planner.finish(port.ty));
-        planner.plan
+        planner.plan.finish = meaning.outputs.first().and_then(|port| planner.finish(port.ty)).map(Box::new);
+        let mut plan = planner.plan;
+        let others = (0..plan.inputs.len()).filter(|&row| !matches!(plan.inputs[row], Word::Vector(_)));
+        let moved = plan.gather.iter().flat_map(|gather| gather.0.clone());
+        let adjusted = plan.adjustments.iter().map(|&(row, _)| row);
+        plan.staged = others.chain(moved).chain(adjusted).fold(0, |bits, row| bits | 1 << row);
+        plan
     }
 }
 
@@ -205,7 +218,7 @@ fn words(ty: ValueType) -> usize {
 }
 
 /// The type of a value's elements.
-pub fn element_of(ty: ValueType) -> Type {
+fn element_of(ty: ValueType) -> Type {
     match (ty.scalar, ty.bits) {
         (Scalar::Int, bits) => Type::Int(bits),
         (Scalar::BFloat, _) => Type::BF16,

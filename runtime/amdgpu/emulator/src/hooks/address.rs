@@ -50,7 +50,7 @@ impl Access {
     }
 
     fn set(&mut self, address: impl Fn(usize) -> u64) {
-        self.addresses = std::array::from_fn(address);
+        self.addresses.iter_mut().enumerate().for_each(|(lane, slot)| *slot = address(lane));
     }
 
     /// Blames the first lane for which `is_wrong` holds.
@@ -143,12 +143,14 @@ impl Machine<'_, '_> {
         let (indexed, first) = (has(modifier::WITH_INDEX), self.row(operands.vaddr, 0));
         let offsets = self.row(operands.vaddr.filter(|_| has(modifier::WITH_OFFSET)), indexed.into());
         let offset = |lane: usize| offsets[lane].wrapping_add(offset);
-        if base.swizzled() && shape.adds_lane() && !indexed {
+        // llc puts a negative offset in the base of such a descriptor, which sets the bits above it.
+        let is_swizzled = base.swizzled() && !has(modifier::WITH_ADDRESS);
+        if is_swizzled && shape.adds_lane() && !indexed {
             let frame = self.scratch_frame(start)?;
             access.set(|lane| PRIVATE_APERTURE | u64::from(frame.wrapping_add(offset(lane))));
             return self.refuse_negative(access, Quirk::UnsignedBufferScratchBase, |lane| offsets[lane]);
         }
-        if base.swizzled() || shape.adds_lane() {
+        if is_swizzled || shape.adds_lane() {
             return Err(
                 Fault::Unsupported.because("the buffer's descriptor is swizzled, and is not that of scratch memory")
             );
@@ -160,7 +162,9 @@ impl Machine<'_, '_> {
         }
         if has(modifier::WITH_ADDRESS) {
             let high = self.row(operands.vaddr, 1);
-            access.set(|lane| join(first[lane], high[lane]).wrapping_add(start + u64::from(offset(lane))));
+            access.set(|lane| {
+                BufferBase(join(first[lane], high[lane]).wrapping_add(start + u64::from(offset(lane)))).address()
+            });
         } else {
             let index = |lane: usize| if indexed { u64::from(first[lane]) } else { 0 };
             access.set(|lane| start + index(lane) * base.stride() + u64::from(offset(lane)));

@@ -166,6 +166,9 @@ impl Machine<'_, '_> {
             WaveRegister::Mode if ModeRegister(value).rounding() != 0 => {
                 return Err(Fault::Unsupported.because("the emulator rounds only to the nearest"));
             }
+            WaveRegister::Mode if ModeRegister(value).clamps_overflow() => {
+                return Err(Fault::Unsupported.because("the emulator does not clamp a narrow float that overflows"));
+            }
             WaveRegister::Mode => {
                 self.wave.mode_register = ModeRegister(value);
                 self.wave.mode = mode_of(ModeRegister(value), &self.setup.kernel.subtarget);

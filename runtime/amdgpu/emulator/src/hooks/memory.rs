@@ -23,6 +23,13 @@ impl Machine<'_, '_> {
     }
 
     pub(super) fn run_load(&mut self, hook: &hook::Load) -> Outcome {
+        let rows = &mut [[0; LANES]; WORDS][..hook.bytes as usize / 4];
+        if !rows.is_empty()
+            && self.read_quickly(hook.addressing, address_operands!(hook), self.offset(), rows).is_some()
+        {
+            self.write_rows(hook.vdst, 0, rows, self.wave.registers.exec());
+            return Ok(());
+        }
         let access = self.access(hook.addressing, address_operands!(hook), self.offset(), hook.bytes as usize)?;
         let rows = self.read_words(&access, hook.signed)?;
         if hook.part == RegisterPart::WholeRegister {
@@ -67,6 +74,10 @@ impl Machine<'_, '_> {
     }
 
     pub(super) fn run_store(&mut self, hook: &hook::Store) -> Outcome {
+        let is_simple = hook.addressing == Addressing::LdsAddress && hook.bytes >= 4;
+        if is_simple && self.write_quickly(hook.vaddr, self.offset(), hook.vdata, hook.bytes / 4).is_some() {
+            return Ok(());
+        }
         let access = self.access(hook.addressing, address_operands!(hook), self.offset(), hook.bytes as usize)?;
         if access.bytes >= 4 {
             return self.write_operand(&access, hook.vdata);
@@ -89,28 +100,33 @@ impl Machine<'_, '_> {
         })
     }
 
-    /// The two accesses of an LDS instruction with two offsets.
-    fn pair(&self, vaddr: Option<u8>, bytes: u32, stride: u32) -> Result<[Access; 2], Stop> {
-        let [first, second] = [modifier::OFFSET0, modifier::OFFSET1].map(|offset| {
-            let offset = self.inst.modifiers.get(offset) * i64::from(bytes * stride);
-            self.access(Addressing::LdsAddress, AddressOperands { vaddr, ..Default::default() }, offset, bytes as usize)
-        });
-        Ok([first?, second?])
+    /// The offsets of an LDS instruction that has two, each of which counts so many bytes.
+    fn two_offsets(&self, unit: u32) -> [i64; 2] {
+        [modifier::OFFSET0, modifier::OFFSET1].map(|offset| self.inst.modifiers.get(offset) * i64::from(unit))
     }
 
     pub(super) fn run_load_pair(&mut self, hook: &hook::LoadPair) -> Outcome {
-        let words = hook.bytes as usize / 4;
-        for (index, access) in self.pair(hook.vaddr, hook.bytes, hook.stride)?.iter().enumerate() {
-            let rows = self.read_words(access, false)?;
-            self.write_rows(hook.vdst, index * words, &rows[..words], access.lanes);
+        let (operands, words) = (AddressOperands { vaddr: hook.vaddr, ..Default::default() }, hook.bytes as usize / 4);
+        let rows = &mut [[0; LANES]; WORDS][..2 * words];
+        for (offset, rows) in self.two_offsets(hook.bytes * hook.stride).into_iter().zip(rows.chunks_mut(words)) {
+            if self.read_quickly(Addressing::LdsAddress, operands, offset, rows).is_none() {
+                let access = self.access(Addressing::LdsAddress, operands, offset, hook.bytes as usize)?;
+                rows.copy_from_slice(&self.read_words(&access, false)?[..words]);
+            }
         }
+        self.write_rows(hook.vdst, 0, rows, self.wave.registers.exec());
         Ok(())
     }
 
     pub(super) fn run_store_pair(&mut self, hook: &hook::StorePair) -> Outcome {
-        let [first, second] = self.pair(hook.vaddr, hook.bytes, hook.stride)?;
-        self.write_operand(&first, hook.vdata)?;
-        self.write_operand(&second, hook.vdata1)
+        let operands = AddressOperands { vaddr: hook.vaddr, ..Default::default() };
+        for (offset, data) in self.two_offsets(hook.bytes * hook.stride).into_iter().zip([hook.vdata, hook.vdata1]) {
+            if self.write_quickly(hook.vaddr, offset, data, hook.bytes / 4).is_none() {
+                let access = self.access(Addressing::LdsAddress, operands, offset, hook.bytes as usize)?;
+                self.write_operand(&access, data)?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn run_atomic(&mut self, hook: &hook::Atomic) -> Outcome {

@@ -4,7 +4,10 @@ mod address;
 mod arithmetic;
 mod control;
 mod lanes;
+mod matrix;
 mod memory;
+mod numbers;
+mod quick;
 
 use opsmith_amdgpu_isa::form;
 use opsmith_amdgpu_isa::table::WaveRegister;
@@ -71,6 +74,12 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
+    /// One word of an operand that is in vector registers.
+    #[inline]
+    fn vector(&self, operand: Option<u8>, word: u8) -> Option<&Row> {
+        self.wave.registers.vectors.get(row_of(self.operand(operand).reg()?)? + usize::from(word))
+    }
+
     /// One word of an operand, for every lane.
     #[inline]
     fn row(&self, operand: Option<u8>, word: u8) -> Row {
@@ -134,6 +143,10 @@ impl Hooks for Machine<'_, '_> {
 
         mixed_sign_dot(MixedSignDot) => run_mixed_sign_dot;
         wide_quad_sad(WideQuadSad) => run_wide_quad_sad;
+        narrow_dot(NarrowDot) => run_narrow_dot;
+        convert(Convert) => run_convert;
+        mfma(Mfma) => run_mfma;
+        wmma(Wmma) => run_wmma;
 
         branch(Branch) => run_branch;
         jump(Jump) => run_jump;

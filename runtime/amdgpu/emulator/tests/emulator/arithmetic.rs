@@ -122,3 +122,20 @@ fn a_pair_reads_before_it_writes() {
 fn null_reads_as_zero_whatever_is_written() {
     on("gfx1030", "s_mov_b64 null, -1; v_add_co_u32 v1, null, -1, v0; v_mov_b32 v1, null").gives_all(0);
 }
+
+#[test]
+fn floats_of_a_byte() {
+    // gfx942 has a bias of one more than gfx950 and gfx12.
+    check("gfx942", "v_cvt_f32_fp8_sdwa v1, v2 src0_sel:BYTE_2", &[0x00c4_0000], single(-1.5));
+    check("gfx1200", "v_cvt_f32_fp8 v1, v2 byte_sel:2", &[0x00c4_0000], single(-3.0));
+    check("gfx1200", "v_cvt_pk_bf8_f32 v1, v2, -v3 op_sel:[0,0,1]", &[single(1.0), single(1e9)], 0xfc3c_bbbb);
+    check("gfx1200", "v_cvt_sr_fp8_f32 v1, v2, v3 byte_sel:1", &[single(1.03125), 0xc000_0000], 0xaaaa_39bb);
+    check("gfx1200", "v_dot4_f32_fp8_bf8 v1, v2, v3, 1.0", &[0x3840, 0x3c40], single(6.0));
+    check("gfx950", "v_cvt_scalef32_pk_f16_fp4 v1, v2, 4.0 op_sel:[1,0,0]", &[0xf100], 0xce00_4000);
+}
+
+#[test]
+fn sliding_sums_of_differences() {
+    let body = "v_mov_b32 v10, 100; v_mqsad_u32_u8 v[16:19], v[2:3], v4, v[8:11]; v_mov_b32 v1, v18";
+    check("gfx900", body, &[0x0403_0201, 0x0807_0605, 0x0100_0101], 100 + 2 + 3 + 5);
+}

@@ -67,3 +67,10 @@ fn registers_by_number() {
     on("gfx803", "s_mov_b32 s15, 6; s_mov_b32 m0, 3; s_nop 0; s_movrels_b32 s2, s12; v_mov_b32 v1, s2").gives_all(6);
     on("gfx900", "s_set_gpr_idx_on 13, gpr_idx(SRC1); v_add_u32 v1, v0, v2; s_set_gpr_idx_off").gives(|lane| 5 * lane);
 }
+
+#[test]
+fn exchanges() {
+    let swapped = "v_mov_b32 v1, v0; v_mov_b32 v2, v15; s_nop 4; v_permlane16_swap_b32 v1, v2";
+    on("gfx950", swapped).gives(|lane| if lane & 16 == 0 { lane } else { 4 * (lane - 16) });
+    on("gfx1030", "v_mov_b32 v5, 9; s_mov_b32 m0, 0x30001; v_swaprel_b32 v2, v0").gives_all(9);
+}

@@ -4,6 +4,7 @@ mod arithmetic;
 mod faults;
 mod lanes;
 mod launch;
+mod matrix;
 mod memory;
 
 use opsmith_amdgpu_emulator::{Argument, Error, Fault, Launch, Program, Site};

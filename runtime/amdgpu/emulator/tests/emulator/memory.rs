@@ -66,3 +66,33 @@ fn a_wave_can_spin_until_a_later_one_writes() {
         spin: ds_read_b32 v1, v2; s_waitcnt 0; v_cmp_ne_u32 vcc, 42, v1; s_cbranch_vccnz spin";
     on("gfx900", body).with(LDS).items(128).gives_all(42);
 }
+
+#[test]
+fn lanes_may_read_different_buffers() {
+    // The odd lanes read the kernarg segment, which starts with the buffer's address.
+    let body = "v_and_b32 v4, 1, v0; v_cmp_eq_u32 vcc_lo, 1, v4; v_mov_b32 v2, s8; v_mov_b32 v3, s9
+        v_cndmask_b32 v2, v2, s0, vcc_lo; v_cndmask_b32 v3, v3, s1, vcc_lo; global_load_dword v2, v[2:3], off
+        s_waitcnt 0; v_cndmask_b32 v4, 0, s8, vcc_lo; v_sub_nc_u32 v1, v2, v4";
+    on("gfx1030", body).gives(|lane| if lane % 2 == 0 { 1000 } else { 0 });
+}
+
+#[test]
+fn addresses_made_from_m0() {
+    let start = "s_mov_b32 m0, 16; s_nop 0";
+    on("gfx942", &format!("{start}; global_load_lds_dword v15, s[8:9]; s_waitcnt 0; ds_read_b32 v1, v15 offset:16"))
+        .with(LDS)
+        .gives(|lane| 1000 + lane);
+    on("gfx900", &format!("{start}; ds_write_addtid_b32 v0 offset:4; ds_read_b32 v1, v15 offset:20"))
+        .with(LDS)
+        .gives(|lane| lane);
+    on("gfx900", &format!("{start}; v_mov_b32 v2, 16; ds_write_b32 v2, v2; ds_append v3; ds_consume v1"))
+        .with(LDS)
+        .gives_all(80);
+}
+
+#[test]
+fn a_64_bit_buffer_address_wraps_at_48_bits() {
+    let body = "s_mov_b64 s[4:5], -4; s_mov_b32 s6, 0; s_mov_b32 s7, 0xf000; v_mov_b32 v2, s8; v_mov_b32 v3, s9
+        buffer_load_dword v1, v[2:3], s[4:7], 0 addr64 offset:12";
+    on("gfx600", body).gives_all(1002);
+}
