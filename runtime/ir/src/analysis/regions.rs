@@ -93,8 +93,18 @@ impl Aliasing {
     }
 
     /// The regions that may hold something else after an instruction than before it.
+    #[inline]
     pub fn changed(&self, function: &Function, target: &Target, value: Value) -> Regions {
-        let (traits, access) = (function.info(value).traits, function[value].access());
+        let traits = function.info(value).traits;
+        if traits.intersects(Traits::ACCESS | Traits::WRITES_MEMORY) {
+            self.changed_by(function, target, value, traits)
+        } else {
+            0
+        }
+    }
+
+    fn changed_by(&self, function: &Function, target: &Target, value: Value, traits: Traits) -> Regions {
+        let access = function[value].access();
         let writes = traits.contains(Traits::WRITES_MEMORY);
         if !traits.contains(Traits::ACCESS) && function[value].op != Op::FENCE {
             let is_barrier = traits.contains(Traits::CONVERGENT) && function.args(value).is_empty();

@@ -280,6 +280,10 @@ impl Builder<'_> {
                 let keeps_all = u64::from(self.known(p).unsigned_bits(inner.ty)) + amount <= inner.ty.bits().into();
                 (keeps_all || inner.flags.contains(Flags::NUW)).then(|| self.compare_with(op, p, bits >> amount))
             }
+            Op::ZEXT if self.ty(p) == Type::I1 && matches!(op, Op::ICMP_EQ | Op::ICMP_NE) => {
+                let [other, ..] = self.made_by(Op::ZEXT, y).filter(|other| self.ty(other[0]) == Type::I1)?;
+                Some(self.compare(op, p, other))
+            }
             Op::ZEXT | Op::SEXT if self.ty(p) == Type::I32 => self.narrow_comparison(op, inner.op, p, y),
             _ => None,
         }

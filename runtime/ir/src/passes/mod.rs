@@ -20,6 +20,7 @@ mod rotate;
 mod simplify;
 mod speculate;
 mod splice;
+mod thread;
 mod unroll;
 
 pub use address_spaces::infer_address_spaces;
@@ -32,11 +33,12 @@ pub use inline::inline;
 pub use invariant_loads::mark_invariant_loads;
 pub use lower_types::lower_types;
 pub use merge_accesses::merge_accesses;
-pub use optimize::optimize;
+pub use optimize::{OPTIMIZATIONS, optimize};
 pub use promote::{promote_allocas, spread_indexed_accesses};
 pub use rotate::rotate_loops;
 pub use simplify::simplify;
 pub use speculate::{may_speculate, speculate};
+pub use thread::thread_branches;
 pub use unroll::unroll_loops;
 
 use crate::{Header, Module, Target};

@@ -2,12 +2,29 @@
 
 use super::{
     Context, expand_memory_operations, forward_loads, infer_address_spaces, inline, mark_invariant_loads,
-    promote_allocas, remove_dead_code, rotate_loops, simplify, speculate, spread_indexed_accesses, unroll_loops,
+    promote_allocas, remove_dead_code, rotate_loops, simplify, speculate, spread_indexed_accesses, thread_branches,
+    unroll_loops,
 };
 use crate::{Function, HasAtomic, Result};
 
 /// Each round unrolls a level of loops, or promotes the slots whose addresses or indices the last one uncovered.
 const MOST_ROUNDS: usize = 12;
+
+/// The names that [`optimize`] gives to its passes.
+pub const OPTIMIZATIONS: &[&str] = &[
+    "inline",
+    "promote-allocas",
+    "simplify",
+    "unroll-loops",
+    "thread-branches",
+    "infer-address-spaces",
+    "spread-indexed-accesses",
+    "expand-memory-operations",
+    "forward-loads",
+    "rotate-loops",
+    "mark-invariant-loads",
+    "speculate",
+];
 
 /// Takes a function as it was read to one that has no calls, and is ready for [`lower_types`](super::lower_types).
 ///
@@ -24,6 +41,7 @@ pub fn optimize(
     macro_rules! run {
         ($name:literal, $pass:ident $(, $more:expr)? $(; $try:tt)?) => {{
             let result = $pass(context, function $(, $more)?) $($try)?;
+            debug_assert!(OPTIMIZATIONS.contains(&$name));
             observe($name, function);
             result
         }};
@@ -38,7 +56,8 @@ pub fn optimize(
         }
         run!("simplify", simplify);
     }
-    if run!("infer-address-spaces", infer_address_spaces) {
+    let threaded = unoptimised && run!("thread-branches", thread_branches);
+    if run!("infer-address-spaces", infer_address_spaces) || threaded {
         run!("simplify", simplify);
     }
     if run!("spread-indexed-accesses", spread_indexed_accesses) {

@@ -10,7 +10,9 @@ pub(super) fn add_headers(function: &mut Function, dominators: &DomTree) {
     let forward = |from: Block, to: Block| !dominators.dominates(to, from);
     // Kosaraju's algorithm, on the graph without the back edges of natural loops.
     let mut components = vec![Block::NONE; function.blocks.len()];
-    for root in crate::reverse_postorder(function) {
+    let mut ranks = vec![0; function.blocks.len()];
+    for (root, rank) in crate::reverse_postorder(function).into_iter().zip(0..) {
+        ranks[root.index()] = rank;
         let mut work = vec![root];
         while let Some(block) = work.pop() {
             if components[block.index()] == Block::NONE {
@@ -32,8 +34,13 @@ pub(super) fn add_headers(function: &mut Function, dominators: &DomTree) {
         let mut ways = Vec::new();
         for &entry in entries {
             for inside in [false, true] {
-                let chosen =
-                    |pred| old(pred) && forward(pred, entry) && (components[pred.index()] == component) == inside;
+                // An edge that goes on through the cycle can stay, so that one trip still passes several entries.
+                let chosen = |pred: Block| {
+                    old(pred)
+                        && forward(pred, entry)
+                        && (components[pred.index()] == component) == inside
+                        && (!inside || ranks[pred.index()] > ranks[entry.index()])
+                };
                 if function[entry].preds.iter().any(|&pred| chosen(pred)) {
                     ways.push((function.merge_edges(entry, chosen), entry));
                 }

@@ -330,12 +330,26 @@ impl Generator {
         self.store(ty, old);
     }
 
+    /// A condition, which may be of two halves with a short circuit between them.
+    fn condition(&mut self) -> String {
+        let first = self.value(Type::I1, 2);
+        if self.random.bool() {
+            return first;
+        }
+        let ([start, second, end, join], outer) = ([(); 4].map(|()| self.name()), self.values.len());
+        self.line(format!("br label %{start}\n{start}:\n  br i1 {first}, label %{second}, label %{join}\n{second}:"));
+        let (other, short) = (self.value(Type::I1, 2), self.random.bool());
+        self.line(format!("br label %{end}\n{end}:\n  br label %{join}\n{join}:"));
+        self.values.truncate(outer);
+        self.define(format!("phi i1 [{short}, %{start}], [{other}, %{end}]"))
+    }
+
     /// Writes a branch or a switch whose arms meet in a phi.
     fn choice(&mut self, depth: u32) {
         let (ty, after) = (self.any_type(), self.name());
         let arms: Vec<String> = (0..self.pick(&[2, 2, 2, 3, 9])).map(|_| self.name()).collect();
         if let [yes, no] = &arms[..] {
-            let condition = self.value(Type::I1, 2);
+            let condition = self.condition();
             self.line(format!("br i1 {condition}, label %{yes}, label %{no}"));
         } else {
             let (key, step) = (self.index(12, true), self.random.usize(1..3));

@@ -87,6 +87,7 @@ pub fn compile(
             "rotate-loops" => _ = passes::rotate_loops(context, function),
             "forward-loads" => _ = passes::forward_loads(context, function),
             "spread-indexed-accesses" => _ = passes::spread_indexed_accesses(context, function),
+            "thread-branches" => _ = passes::thread_branches(context, function),
             "simplify" => passes::simplify(context, function),
             "mark-invariant-loads" => passes::mark_invariant_loads(context, function),
             "speculate" => passes::speculate(context, function),
