@@ -20,12 +20,13 @@ impl Default for Dependency {
     }
 }
 
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 9] = [
     (".gitignore", include_str!("../template/gitignore")),
     ("Cargo.toml", include_str!("../template/Cargo.toml.in")),
     ("README.md", include_str!("../template/README.md")),
     ("build.rs", include_str!("../template/build.rs")),
     ("defs/CRATE.td", include_str!("../template/defs/target.td")),
+    ("rustfmt.toml", include_str!("../template/rustfmt.toml.in")),
     ("src/lib.rs", include_str!("../template/src/lib.rs")),
     ("src/machine.rs", include_str!("../template/src/machine.rs")),
     ("tests/isa.rs", include_str!("../template/tests/isa.rs")),

@@ -23,7 +23,7 @@ def suite(options: Any) -> bool:
     def cargo(*words: str) -> str:
         return run("cargo", *words, env=environment, timeout=3600).stdout
 
-    needed = set(re.findall(r"opsmith-\w+", cargo("tree", "--edges=normal")))
+    needed = set(re.findall(r"(opsmith-\w+) v", cargo("tree", "--edges=normal")))
     if needed != {"opsmith-mc"}:
         raise Failure(f"an encoder and a decoder depend on {sorted(needed)}")
 
