@@ -129,5 +129,9 @@ multiclass IntegerToFloatExpansions {
     foreach integer = [i32, i64] in
       def : Expand<(f16 (op integer:$a)), (fptrunc (f32 (op $a)))>;
     def : Expand<(bf16 (op i32:$a)), (fptrunc (f64 (op $a)))>;
+    // The bits that an f64 has no room for only set the lowest one that it has.
+    defvar size = !if(!eq(op, sitofp), (abs $a), (same $a));
+    defvar rounded = (and (or $a, (add (and $a, 0x7ff), 0x7ff)), -2048);
+    def : Expand<(bf16 (op i64:$a)), (fptrunc (f64 (op (select (icmp_ult size, !shl(1, 53)), $a, rounded))))>;
   }
 }

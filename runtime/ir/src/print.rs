@@ -15,7 +15,16 @@ struct Printer<'a> {
 impl Function {
     /// The function as text, with the names that its module gives to symbols.
     pub fn display<'a>(&'a self, module: &'a Module) -> impl Display + 'a {
-        Printer::new(self, Some(module))
+        InModule(self, module)
+    }
+}
+
+/// Costs nothing until it is printed.
+struct InModule<'a>(&'a Function, &'a Module);
+
+impl Display for InModule<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        Printer::new(self.0, Some(self.1)).fmt(out)
     }
 }
 

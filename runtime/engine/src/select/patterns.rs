@@ -173,7 +173,7 @@ impl<T: Target> Selector<'_, T> {
         let (mut operands, mut modifiers) = (Operands::new(), Modifiers::NONE);
         for index in 0..defs {
             let class = self.b.operand_class(opcode, index);
-            let wanted = wanted.filter(|&wanted| index == 0 && self.b.function.class(wanted) == class);
+            let wanted = wanted.filter(|&wanted| index == 0 && self.b.function.class(wanted).file == class.file);
             operands.push(Operand::from(wanted.unwrap_or_else(|| self.b.new_vreg(class))).written());
         }
         for &(modifier, arg) in settings {

@@ -147,7 +147,8 @@ impl<'a> Steps<'a, '_> {
             let (wanted, ty) = (Type::from_record(input.ty)?, self.expr[id].ty);
             let is_sized =
                 !self.is_constant(id) && ty != Type::VOID && !matches!(self.expr[id].kind, NodeKind::Record(_));
-            if is_sized && !same_registers(wanted, ty) {
+            let follows_wave = input.class.get::<u8>("wideWaveSize")? != 0;
+            if is_sized && !follows_wave && !same_registers(wanted, ty) {
                 let message = format!("${} of {} is an {wanted}, but is given an {ty}", input.name, instruction.name);
                 return Err(self.owner.error(message));
             }

@@ -56,7 +56,9 @@ impl<'a> Source<'a, '_> {
             NodeKind::Other(other) => return Err(self.owner.error(format!("{} cannot be matched", other.name()))),
         };
         shape.tests.extend(operation.map(|operation| (path, Key::Op(operation))));
-        if !typed {
+        // Lowering may have turned a fixed type into words.
+        let is_fixed = |operation| matches!(self.operations[operation].signature.result, TypeTerm::Exact(_));
+        if !typed && !operation.is_some_and(is_fixed) {
             shape.tests.push((path, Key::Type(node.ty)));
         }
         let NodeKind::Operation(operation) = node.kind else { return Ok(vec![shape]) };

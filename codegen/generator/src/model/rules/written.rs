@@ -51,7 +51,7 @@ impl<'a> Written<'a> {
             }
         }
         let expr = builder.finish()?;
-        check_root(operations, record, &expr, root, outcome)?;
+        check_root(target, operations, record, &expr, root, outcome)?;
         Ok(Written { record, expr, root, outcome, guards, found })
     }
 }
@@ -140,6 +140,7 @@ fn read_guard<'a>(
 }
 
 fn check_root<'a>(
+    target: &Target<'a>,
     operations: &Operations<'a>,
     rule: Record<'a>,
     expr: &Expr,
@@ -152,7 +153,7 @@ fn check_root<'a>(
     if rule.is_a("Pat") {
         let fits = match to {
             Type::VOID => from == Type::VOID || from == Type::I1 || operation.get("writesMemory")?,
-            _ => from == Type::VOID || result::same_registers(from, to),
+            _ => from == Type::VOID || result::same_registers(from, to) || follows_wave(target, expr, outcome)?,
         };
         return if fits { Ok(()) } else { Err(rule.error(format!("the source is an {from}, but the result an {to}"))) };
     }
@@ -162,6 +163,13 @@ fn check_root<'a>(
         }
     }
     Ok(())
+}
+
+/// Whether a value is the result of an instruction, and its size depends on the wave's.
+fn follows_wave(target: &Target, expr: &Expr, id: NodeId) -> Result<bool, Error> {
+    let NodeKind::Other(operator) = expr[id].kind else { return Ok(false) };
+    let result = target.instruction(operator.name()).and_then(|instruction| instruction.operands.first());
+    result.map_or(Ok(false), |result| Ok(result.class.get::<u8>("wideWaveSize")? != 0))
 }
 
 fn read_needs(rule: Record<'_>) -> Result<Vec<(Record<'_>, bool)>, Error> {

@@ -56,8 +56,9 @@ impl Lowering<'_> {
     /// An operation of the target's works on each element if its signature says so, and otherwise on packed words.
     pub(super) fn target_operation(&mut self, value: Value) -> Result<Values> {
         let (inst, info, old_args) = (&self.old[value], self.old.info(value), self.old.args(value));
-        let like_result =
-            |(&arg, &signature): (&Value, &Signature)| !self.old.ty(arg).is_vector() || signature == info.result;
+        let like_result = |(&arg, &signature): (&Value, &Signature)| {
+            signature == info.result || (matches!(signature, Signature::Exactly(_)) && !self.old.ty(arg).is_vector())
+        };
         let elementwise = !matches!(info.result, Signature::Exactly(_))
             && !info.traits.intersects(Traits::READS_MEMORY | Traits::WRITES_MEMORY)
             && old_args.iter().zip(info.operands).all(like_result);

@@ -1,0 +1,38 @@
+use crate::harness::*;
+
+#[test]
+fn a_module_with_a_kernel_keeps_only_that() {
+    let callee = "define i32 @twice(i32 %a) noinline {\n %r = shl i32 %a, 1\n ret i32 %r\n}\n";
+    let ir = format!("{callee}{}", kernel("%y = call i32 @twice(i32 %x)\n store i32 %y, ptr addrspace(1) %address"));
+    assert_in_order(&assembly(&ir, "gfx900"), &["!twice"]);
+    assert_eq!(run(&ir, "gfx900", &[4], 0), [8]);
+    assert_in_order(&assembly(callee, "gfx900"), &["twice:", "s_waitcnt", "v0, 1, v0", "s_setpc_b64 s[30:31]"]);
+}
+
+#[test]
+fn arguments_and_results_have_llvms_registers() {
+    let last =
+        |parameters: &str, ty: &str, cpu| assembly(&format!("define {ty} @f({parameters}) {{\n ret {ty} %r\n}}"), cpu);
+    assert_in_order(&last("i64 %a, <3 x i8> %b, i32 %r", "i32", "gfx900"), &["v0, v5"]);
+    assert_in_order(&last("i32 inreg %a, i32 %b, i32 inreg %r", "i32", "gfx900"), &["v0, s17"]);
+    assert_in_order(&last("<3 x half> %a, i32 %r", "i32", "gfx803"), &["v0, v2"]);
+    assert_in_order(&last("<3 x half> %a, i32 %r", "i32", "gfx700"), &["v0, v3"]);
+    assert_in_order(&last("i32 %a, double %r", "double", "gfx900"), &["v0, v1", "v1, v2"]);
+}
+
+#[test]
+fn what_cannot_be_inlined_is_named() {
+    let recursive = "define void @again() {\n call void @again()\n ret void\n}";
+    assert_in_order(&refusal(recursive, "gfx900"), &["test.ll:2:", "again"]);
+    assert_in_order(
+        &refusal(&format!("declare void @elsewhere()\n{}", kernel("call void @elsewhere()")), "gfx900"),
+        &["elsewhere"],
+    );
+    assert_in_order(&refusal("define void @f(ptr %p) {\n call void %p()\n ret void\n}", "gfx900"), &["indirect"]);
+}
+
+#[test]
+fn arguments_on_the_stack_are_refused() {
+    let ir = "define i32 @f(<32 x i32> %a) {\n %r = extractelement <32 x i32> %a, i32 31\n ret i32 %r\n}";
+    assert_in_order(&refusal(ir, "gfx900"), &["do not fit in registers"]);
+}

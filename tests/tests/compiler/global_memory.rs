@@ -1,0 +1,66 @@
+use crate::harness::*;
+
+const ROUTES: [(&str, &str); 9] = [
+    ("gfx600", "buffer"),
+    ("pitcairn", "buffer"),
+    ("gfx602 +flat-for-global", "buffer"),
+    ("gfx700", "flat"),
+    ("gfx700 -flat-for-global", "buffer"),
+    ("gfx803", "flat"),
+    ("gfx803 -flat-for-global", "flat"),
+    ("gfx900", "global"),
+    ("gfx900 -flat-for-global", "global"),
+];
+
+#[test]
+fn each_processor_takes_its_route() {
+    let ir = kernel("%y = add i32 %x, %n\n store i32 %y, ptr addrspace(1) %address");
+    for (target, family) in ROUTES.into_iter().chain([("", "flat"), ("amdgcn-unknown-mesa3d", "buffer")]) {
+        let text = assembly(&ir, target);
+        assert_in_order(&text, &[&format!("{family}_load_dword"), &format!("{family}_store_dword")]);
+        assert_eq!(text.contains("addr64"), family == "buffer", "{target}");
+    }
+    ROUTES.into_iter().for_each(|(target, _)| assert_eq!(run(&ir, target, &[1, 2], 10), [11, 12], "{target}"));
+}
+
+#[test]
+fn every_route_takes_offsets_of_either_sign_bytes_and_atomics() {
+    let ir = kernel(
+        "%back = sub i32 0, %n
+         %ahead = getelementptr inbounds i32, ptr addrspace(1) %address, i32 2000
+         %home = getelementptr inbounds i32, ptr addrspace(1) %ahead, i32 %back
+         %byte.at = getelementptr inbounds i8, ptr addrspace(1) %home, i32 -3
+         %byte = load i8, ptr addrspace(1) %byte.at
+         %signed = sext i8 %byte to i32
+         %sum.at = getelementptr inbounds i32, ptr addrspace(1) %data, i32 1500
+         %old = atomicrmw add ptr addrspace(1) %sum.at, i32 %signed monotonic
+         store i32 %signed, ptr addrspace(1) %ahead",
+    );
+    let mut data = vec![0; 2002];
+    data[..2].copy_from_slice(&[0x0500, 0xfe00]);
+    for (target, _) in ROUTES {
+        let after = try_run(&ir, target, 2, &data, 1999).unwrap();
+        assert_eq!([after[1500], after[2000], after[2001]], [3, 5, -2i32 as u32], "{target}");
+    }
+}
+
+#[test]
+fn gfx6_takes_a_generic_pointer_only_if_its_space_can_be_found() {
+    let found = kernel("%generic = addrspacecast ptr addrspace(1) %address to ptr\n store i32 %n, ptr %generic");
+    assert_eq!(run(&found, "gfx600", &[0], 4), [4]);
+    let lost = "define void @f(ptr %p) {\n  store i32 0, ptr %p\n  ret void\n}";
+    assert_eq!(
+        refusal(lost, "gfx600"),
+        "test.ll:2:3: a generic pointer needs flat instructions, which gfx600 lacks; give the pointer an address space"
+    );
+}
+
+#[test]
+fn a_uniform_load_is_scalar_only_until_the_kernel_may_have_written_it() {
+    let read = "%v = load i32, ptr addrspace(1) %data\n %w = add i32 %v, %x\n store i32 %w, ptr addrspace(1) %address";
+    let written = kernel(&format!("store i32 %n, ptr addrspace(1) %address\n {read}"));
+    for cpu in ALL {
+        assert_eq!(run(&kernel(read), cpu, &[1, 2], 0), [2, 3], "{cpu}");
+        assert_eq!(run(&written, cpu, &[1, 2], 10), [11, 12], "{cpu}");
+    }
+}

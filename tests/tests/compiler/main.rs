@@ -1,0 +1,15 @@
+//! The AMDGPU compiler: what it writes, and what that computes in the emulator.
+
+mod calls;
+mod control_flow;
+mod division;
+mod errors;
+mod global_memory;
+mod harness;
+mod lanes;
+mod loop_breaks;
+mod memory_model;
+mod mode;
+mod modules;
+mod notrap;
+mod traps;
