@@ -39,6 +39,14 @@ def OR : Alu<6, (or $a, $b)> { let encodings = [Removed<V1>, From<V2, 6>]; }
 def OR : Alu<6, (or $a, $b)> { let syntax = "$dst, $a"; }
 // --- register files that overlap
 def F : RegisterFile<"a float register", 4, 8, "f">;
+// --- a mnemonic that is taken
+def OR : Alu<6, (or $a, $b)> { let mnemonic = "xor"; }
+// --- a processor's name that is taken
+def : Processor<"large", V1, [], ["generic"]>;
+// --- an operation that is made of itself
+def twice : Composite<i32, [i32], (add (twice $a), $a)>;
+// --- a meaning that sets nothing
+def CMP : Encoded<(outs), (ins Reg:$a, Reg:$b), RRR, 6> { let meaning = [(set $less, (icmp_slt $a, $b))]; }
 // --- a misspelt operation
 def POP : Alu<6, (add (ctpopp $a), $b)>;
 // --- an operand that the meaning does not use

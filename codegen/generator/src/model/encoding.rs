@@ -72,6 +72,7 @@ impl<'a, 't> Encodings<'a, 't> {
         let families = std::mem::take(&mut builder.families);
         Error::join_all(target.instructions.iter().filter_map(|it| builder.add(it, &families).err()))?;
         super::overlap::check(target, &builder.done)?;
+        super::overlap::check_text(target, &builder.done)?;
         Ok(builder.done)
     }
 

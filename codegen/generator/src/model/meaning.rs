@@ -51,6 +51,9 @@ impl<'a> Meaning<'a> {
                 return Err(record.error(format!("the meaning does not set ${}", operand.name)));
             }
         }
+        if outputs.is_empty() {
+            return Err(record.error("the meaning sets no result and no register"));
+        }
         let saturated = read_saturated(&mut builder, record, &outputs)?;
         give_registers_their_sizes(&mut builder, &outputs)?;
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 pub use opsmith_semantics::Type as Element;
-use opsmith_tablegen::{Dag, Error, Record, Records};
+use opsmith_tablegen::{Dag, Error, Kind, Record, Records};
 use rustc_hash::FxHashMap;
 
 /// The type of a value: so many elements. A scalar has one, and `void` none.
@@ -195,5 +195,13 @@ fn read_operation<'a>(record: Record<'a>, ids: &FxHashMap<&str, OperationId>) ->
     if operation.meaning.is_some() && operation.signature.operands.len() > Operation::PARAMETERS.len() {
         return Err(record.error(format!("a composite takes at most {} operands", Operation::PARAMETERS.len())));
     }
+    if operation.meaning.is_some_and(|meaning| applies(meaning, record)) {
+        return Err(record.error(format!("`{record}` is made of itself")));
+    }
     Ok(operation)
+}
+
+fn applies<'a>(dag: Dag<'a>, operator: Record<'a>) -> bool {
+    dag.operator().kind() == Kind::Record(operator)
+        || dag.args().any(|(_, value)| matches!(value.kind(), Kind::Dag(inner) if applies(inner, operator)))
 }

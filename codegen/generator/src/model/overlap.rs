@@ -1,4 +1,4 @@
-//! The check that no bytes are two instructions at once.
+//! The checks that no bytes, and no text, are two instructions at once.
 
 use opsmith_tablegen::Error;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -67,6 +67,31 @@ pub(super) fn check(target: &Target<'_>, encodings: &Encodings<'_, '_>) -> Resul
         }
     }
     Error::join_all(errors)
+}
+
+/// Fails if, on some processor, two instructions are written alike, so that the assembler would never give the second.
+pub(super) fn check_text(target: &Target<'_>, encodings: &Encodings<'_, '_>) -> Result<(), Error> {
+    let text = |row: &Encoding| {
+        let layout = &encodings.layouts[row.layout];
+        let modifiers: Vec<_> = layout.modifiers.iter().map(|it| (it.modifier, it.forced)).collect();
+        (&layout.syntax, layout.slots.iter().map(|slot| &slot.info).collect::<Vec<_>>(), modifiers)
+    };
+    let mut by_mnemonic: FxHashMap<(&str, usize), Vec<&Encoding>> = FxHashMap::default();
+    for late in &encodings.rows {
+        let namesakes = by_mnemonic.entry((late.mnemonic, late.form)).or_default();
+        for early in namesakes.iter().filter(|early| early.opcode != late.opcode && text(early) == text(late)) {
+            if let Some(place) = where_both_hold(target, early, late) {
+                let (used, again) = (&target.instructions[early.opcode], &target.instructions[late.opcode]);
+                let message = format!("{} and {} are written the same on {place}", used.name, again.name);
+                return Err(again
+                    .record
+                    .error(message)
+                    .with_label(used.record, format!("this is `{}` too", late.mnemonic)));
+            }
+        }
+        namesakes.push(late);
+    }
+    Ok(())
 }
 
 /// The name of a processor that has both encodings.

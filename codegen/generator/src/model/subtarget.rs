@@ -1,6 +1,6 @@
 //! Features, the tree of generations, and processors.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use opsmith_tablegen::{Error, Record, Records};
 
@@ -82,6 +82,8 @@ impl<'a> Subtargets<'a> {
             let features = &inherited[generation] | &all.with_implied(record, "features")?;
             all.processors.push(Processor { record, generation, features });
         }
+        check_names(records.defs_of("Processor"))?;
+        check_names(records.defs_of("SubtargetFeature"))?;
         Ok(all)
     }
 
@@ -115,4 +117,18 @@ impl<'a> Subtargets<'a> {
         }
         Ok(Condition { generations, feature: with.first().map(|&feature| self.features.number(feature)) })
     }
+}
+
+/// A second record of the same name could never be asked for.
+fn check_names<'a>(records: impl Iterator<Item = Record<'a>>) -> Result<(), Error> {
+    let mut known = BTreeMap::new();
+    for record in records {
+        let aliases = record.value("aliases").map_or(Ok(Vec::new()), |aliases| aliases.to::<Vec<&str>>())?;
+        for name in aliases.into_iter().chain([record.get("name")?]) {
+            if let Some(first) = known.insert(name, record) {
+                return Err(record.error(format!("the name '{name}' is taken")).with_label(first, "first used here"));
+            }
+        }
+    }
+    Ok(())
 }
