@@ -42,6 +42,7 @@ let alwaysShown = true in {
 }
 
 // DPP: which lane the first source comes from. By default it is the lane's own.
+defvar RowBroadcast = Numbered<"row_newbcast", 0x150, 0, 15, Since<GFX90A>>;
 let alwaysShown = true in {
   let default = 0xe4 in
     def DPP_CTRL : Modifier<9, [
@@ -51,7 +52,7 @@ let alwaysShown = true in {
       Named<"wave_shr", "1", 0x138, Before<GFX10>>, Named<"wave_ror", "1", 0x13c, Before<GFX10>>,
       Named<"row_mirror", "", 0x140>, Named<"row_half_mirror", "", 0x141>,
       Named<"row_bcast", "15", 0x142, Before<GFX10>>, Named<"row_bcast", "31", 0x143, Before<GFX10>>,
-      Numbered<"row_newbcast", 0x150, 0, 15, Since<GFX90A>>,
+      RowBroadcast,
       Numbered<"row_share", 0x150, 0, 15, Since<GFX10>>, Numbered<"row_xmask", 0x160, 0, 15, Since<GFX10>>]>;
   let default = 15 in {
     def ROW_MASK : Modifier<4, [Hex<"row_mask">]>;

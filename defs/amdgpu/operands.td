@@ -22,7 +22,10 @@ class GcnConstants<list<Type> of, int size, Type realsAs, list<InlineFloat> real
 // A packed operand's inline constant is one word, not two copies. A matrix's is each element.
 def WordConstants : GcnConstants<[i32, f32, v2i16, v2f32, v2i32, v4i32, v8i32, v16i32, v32i32,
                                   v4f32, v8f32, v16f32, v32f32, v8i16, v16i16], 32, f32, SingleFloats>;
-def ShortConstants : GcnConstants<[i16], 16, f32, SingleFloats>;
+let readsWords = true in {
+  def ShortConstants : GcnConstants<[i16], 16, f32, SingleFloats>;
+  def HalfInWordConstants : GcnConstants<[], 32, f16, HalfFloats>;
+}
 def HalfConstants : GcnConstants<[f16], 16, f16, HalfFloats>;
 def BrainConstants : GcnConstants<[bf16], 16, bf16, BrainFloats>;
 def HalfPairConstants : GcnConstants<[v2f16, v8f16, v16f16], 32, f16, HalfFloats>;
@@ -77,6 +80,8 @@ class SourceOperand<Type of, list<RegisterFile> among, bit literal = true>
   let constants = !if(!eq(of, SignedI64), SignedLongConstants, ?);
 }
 class SSrc<Type of> : SourceOperand<of, ScalarFiles>;
+let constants = HalfInWordConstants in
+  def ScalarHalf : SSrc<f16>;
 // The same without the literal.
 class SInline<Type of> : SourceOperand<of, ScalarFiles, false>;
 

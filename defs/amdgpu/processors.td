@@ -46,8 +46,10 @@ let cargoFeature = "gfx12" in
       [FeatureArchitectedSgprs, FeatureBackOffBarrier, FeatureDualMoveAnyBank], [FeatureRealTrue16]>;
 
 // These stand in when no processor is named.
-def Generic : Processor<"generic", GFX6, [FeatureLegacyTrapAbi]>;
-def GenericHsa : Processor<"generic-hsa", GFX7, [FeatureLegacyTrapAbi]>;
+let isStandIn = true in {
+  def Generic : Processor<"generic", GFX6, [FeatureLegacyTrapAbi]>;
+  def GenericHsa : Processor<"generic-hsa", GFX7, [FeatureLegacyTrapAbi]>;
+}
 
 def gfx600 : Processor<"gfx600", GFX6, [FeatureFastFmaf], ["tahiti"]>;
 def gfx601 : Processor<"gfx601", GFX6, [], ["pitcairn", "verde"]>;

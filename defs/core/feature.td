@@ -28,6 +28,8 @@ class Processor<string text, Generation of, list<SubtargetFeature> extra = [], l
   Generation generation = of;
   list<SubtargetFeature> features = extra;
   list<string> aliases = otherNames;
+  // It is no real processor, and messages do not offer it.
+  bit isStandIn = false;
 }
 
 // Where a fact holds: on the generations in `from` and their descendants (all, if it is empty), but

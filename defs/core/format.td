@@ -118,6 +118,8 @@ class Mod<Modifier of, int hi, int lo, int at = 0, list<Spelling> spelt = [], bi
 class Understood<Modifier of, int is> : FormatItem {
   Modifier modifier = of;
   int value = is;
+  // If it has spellings here, it is printed even when that value is its default.
+  list<Spelling> shownAs = [];
 }
 
 // Every bit must belong to an item. Two items may share bits if no instruction uses both.
@@ -130,6 +132,8 @@ class Format<string text, int bytes, When where, list<FormatItem> parts> {
   bit takesLiteral = false;
   // It is not for instructions that have an operand of more units than this, lane masks apart.
   int widestOperand = 32;
+  // Nor for those that have none of just that many.
+  bit onlyIfWidest = false;
   // It is not for instructions that read their result's register.
   bit refusesTied = false;
   // It is only for instructions that have this operand.

@@ -39,6 +39,8 @@ class Constants<list<Type> of, int size, Type realsAs, list<InlineIntegers> whol
   // The code that stands for the 32-bit word after the instruction.
   int literalCode = escape;
   Widening widening = ZeroExtended;
+  // In text an integer is a whole word, so one that only has the low 16 bits of an inline constant is a literal.
+  bit readsWords = false;
 }
 
 class OperandClass<Type of> {
@@ -49,6 +51,8 @@ class OperandClass<Type of> {
   int wideWaveSize = 0;
 
   list<RegisterFile> files = [];
+  // It can be either half of a register, where its format has a way to say which.
+  bit isHalf = !eq(of.width, 16);
   bit takesInline = false;
   bit takesLiteral = false;
   Constants constants = ?;

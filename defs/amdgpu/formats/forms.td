@@ -43,6 +43,6 @@ class AccBit<string name, int at> : Field<name, at, at, Unlimited, 9> {
 // A modifier that every instruction of the format takes.
 class Any<Modifier of, int hi, int lo, list<Spelling> spelt = []> : Mod<of, hi, lo, 0, spelt, true>;
 class Bit<Modifier of, int at, string word = ""> : Mod<of, at, at, 0, !if(!empty(word), [], [Keyword<word>])>;
-class Required<Modifier of, int hi, int lo> : Any<of, hi, lo> {
+class Required<Modifier of, int hi, int lo, list<Spelling> spelt = []> : Any<of, hi, lo, spelt> {
   let required = true;
 }

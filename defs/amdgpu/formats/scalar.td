@@ -21,6 +21,9 @@ defvar Simm16 = [Field<"imm", 15, 0>, Field<"target", 15, 0>];
 def Sopk : OneForm<[Format<"SOPK", 4, Everywhere,
   [Fixed<31, 28, 0b1011>, Op<27, 23>, Field<"sdst", 22, 16>, Field<"src0", 22, 16>] # Simm16>]>;
 
+def SopkNull : OneForm<[Format<"SOPK", 4, Everywhere,
+  [Fixed<31, 28, 0b1011>, Op<27, 23>, Field<"src0", 22, 16, OnlyRegisters<[NullFile]>>] # Simm16>]>;
+
 def SopkWithLiteral : OneForm<[OpenFormat<"SOPK", 4, Everywhere,
   [Fixed<31, 28, 0b1011>, Op<27, 23>, Fixed<22, 16>, InLiteral<"src0">] # Simm16>]>;
 
@@ -60,6 +63,11 @@ class ExtraOffset<int hi, bit negative> : Any<OFFSET, hi, 32, [Hex<"offset">]> {
   let required = true;
 }
 
+// gfx12 shows it either way.
+def ZeroOffset : Understood<OFFSET, 0> {
+  let shownAs = [Hex<"offset">];
+}
+
 defvar SmemRegister = Field<"soffset", 63, 57, OffsetRegister>;
 
 // An offset into a buffer cannot be negative, and has one bit less.
@@ -87,7 +95,7 @@ class SmemFamily<bit buffer> : Family<[
                                  Field<"soffset", 38, 32, OffsetRegister>]>,
     Smem10<[SmemRegister, Fixed<52, 32>]>,
     Smem11<[SmemRegister, Fixed<52, 32>]>,
-    Smem12<[SmemRegister, Fixed<55, 32>]>]>,
+    Smem12<[SmemRegister, Unused<55, 32>, ZeroOffset]>]>,
   FormFormats<FormBoth, [
     Smem8<Between<GFX9, GFX10>, [Fixed<17, 17, 1>, Fixed<14, 14, 1>, Fixed<56, 53>] # SmemOffset<52, buffer>.beside>,
     Smem10<SmemOffset<52, buffer>.beside>,

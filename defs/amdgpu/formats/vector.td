@@ -73,9 +73,9 @@ class NeedsOperand<string operand, Format like> : NarrowFormat<like.name, like.s
 
 // DPP. `at` is where its word starts, and `escape` where the first source would be.
 
-class DppWord<int at, int escape, bit fetchInactive> {
+class DppWord<int at, int escape, bit fetchInactive, list<Spelling> controls = []> {
   list<FormatItem> items = [
-    Fixed<!add(escape, 8), escape, 0xfa>, Required<DPP_CTRL, !add(at, 16), !add(at, 8)>,
+    Fixed<!add(escape, 8), escape, 0xfa>, Required<DPP_CTRL, !add(at, 16), !add(at, 8), controls>,
     Fixed<!add(at, 17), !add(at, 17)>,
     Any<ROW_MASK, !add(at, 31), !add(at, 28)>, Any<BANK_MASK, !add(at, 27), !add(at, 24)>,
     Any<BOUND_CTRL, !add(at, 19), !add(at, 19)>,
@@ -93,11 +93,15 @@ defvar DppSources = [
   ShortField<"src0", 39, 32, Vgprs>, SourceBit<NEG, 52, 0>, SourceBit<ABS, 53, 0>, SourceBit<NEG, 54, 1>,
   SourceBit<ABS, 55, 1>, Mod<SEXT, 52, 52, 0>, Mod<SEXT, 54, 54, 1>];
 
+// From gfx90a, operands of two words can be broadcast within rows.
+class WideDpp<list<FormatItem> parts> : NarrowFormat<"DPP", 8, Since<GFX90A>, parts, 2> {
+  let onlyIfWidest = true;
+}
 class Dpp<list<FormatItem> word> {
   list<Format> gfx11 = [HalvesFormat<"DPP", 8, Since<GFX11>, word # DppSources # DppWord<32, 0, true>.items, false, 1>];
   list<Format> all = [
-    NarrowFormat<"DPP", 8, When<[GFX8], [GFX90A, GFX10]>, word # DppSources # DppWord<32, 0, false>.items>,
-    NarrowFormat<"DPP", 8, Since<GFX90A>, word # DppSources # DppWord<32, 0, false>.items, 2>,
+    NarrowFormat<"DPP", 8, Between<GFX8, GFX10>, word # DppSources # DppWord<32, 0, false>.items>,
+    WideDpp<word # DppSources # DppWord<32, 0, false, [RowBroadcast]>.items>,
     NarrowFormat<"DPP", 8, Between<GFX10, GFX11>, word # DppSources # DppWord<32, 0, true>.items>] # gfx11;
 }
 
@@ -197,7 +201,6 @@ def Vop3WritesByte : Vop3Family<Long<Vop3Result, true, [Mod<BYTE_SEL, 14, 13>, F
 
 // Those with one form, which is written without a suffix.
 def Vop1Only : OneForm<Short<"VOP1", Vop1Word>.all, E32>;
-def Vop2Only : OneForm<Short<"VOP2", Vop2Word # Vsrc1>.all, E32>;
 def Vop3Only : OneForm<Long<Vop3Result, true>.all, E64>;
 def Vop3OnlyWithCarry : OneForm<Long<Vop3Carry, false>.all, E64>;
 def Vop2Bare : OneForm<[Format<"VOP2", 4, Everywhere, [Fixed<31, 31>, Op<30, 25>, Fixed<24, 0>]>], E32>;
@@ -205,6 +208,12 @@ def Vop3Permute : OneForm<Long<Vop3Result, true, [Mod<OP_SEL, 12, 11>, Fixed<14,
 
 // v_nop and its like, whose short form has no suffix.
 def Vop1Bare : Family<[FormFormats<E32, Short<"VOP1", Vop1Word>.all>] # !tail(Vop1.forms)>;
+
+// Those that have no long form.
+def Vop2Short : Family<[
+  FormFormats<E32, Short<"VOP2", Vop2Word # Vsrc1>.all>,
+  FormFormats<DPP, Dpp<Vop2Word # Vsrc1>.all, true>,
+  FormFormats<DPP8, Dpp8<Vop2Word # Vsrc1>.all, true>]>;
 
 def Vop1Permute : Family<[
   FormFormats<E32, Short<"VOP1", Vop1Word>.all, true>,

@@ -73,6 +73,8 @@ class VALU<dag written, dag read, Family kind, list<Entry> entries, list<dag> st
 }
 
 defvar Clamps = [Option<CLAMP>];
+// Before gfx8 only a float can be clamped.
+defvar LaterClamps = [Option<CLAMP, Since<GFX8>>];
 defvar SelectsHalves = [Option<OP_SEL, Since<GFX9>>];
 
 class VectorShape<list<Type> types, int sources> {
@@ -82,7 +84,7 @@ class VectorShape<list<Type> types, int sources> {
   dag inputs = !dag(ins, !foreach(index, !range(sources), VSrc<Nth<types, !add(index, 1)>.type>),
                     !foreach(index, !range(sources), Sources[index]));
   list<Option> options =
-      !if(!or(floatResult, floatSource), Clamps, []<Option>) #
+      !cond(floatResult: Clamps, floatSource: LaterClamps, true: []<Option>) #
       !if(floatResult, [Option<OMOD>], []<Option>) #
       !if(floatSource, [Option<SEXT>], []<Option>) #
       !if(!empty(!filter(type, types, !eq(type.width, 16))), []<Option>, SelectsHalves) #
@@ -111,7 +113,7 @@ class VOP2Mac<list<Type> types, dag value, list<Entry> entries>
 
 // A mix-in for an integer instruction that saturates under CLAMP.
 class Saturates<dag value> : Saturating<value> {
-  list<Option> extraOptions = [Option<CLAMP, Since<GFX8>>];
+  list<Option> extraOptions = LaterClamps;
 }
 // A mix-in for an instruction that can be half of a VOPD.
 class Pairs<int number, string name, Family as = Dual, list<Entry> later = []> {

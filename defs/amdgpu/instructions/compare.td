@@ -2,8 +2,9 @@
 
 class VectorCompare<dag written, Type left, Type right, list<dag> steps, list<Entry> entries>
     : VALU<written, (ins VSrc<left>:$src0, VSrc<right>:$src1), Vopc, entries, steps> {
-  let options = !if(!and(IsFloat<left>.value, !eq(left, right)), Clamps, []<Option>) #
-                !if(!eq(left.width, 16), SelectsHalves, []<Option>);
+  let options = !if(!and(IsFloat<left>.value, !eq(left, right)), LaterClamps, []<Option>) #
+                !if(!eq(left.width, 16), [Option<OP_SEL, Everywhere, [PaddedArray<"op_sel", !add(2, !size(written))>]>],
+                    []<Option>);
   // Two of the conditions are constants, written as (i1 0) and (i1 1).
   let ignores = !if(!isa<Type>(!getdagop(!getdagarg<dag>(steps[0], 1))), ["src0", "src1"], []);
 }
@@ -53,7 +54,8 @@ multiclass FloatCompares<int index, dag test, string gfx11Name = ""> {
   }
   if !not(constant) then {
     def S_CMP_ # NAME # _F32 : SOPC<[f32], test, [From<GFX11_5, !add(0x40, index)>]>;
-    def S_CMP_ # NAME # _F16 : SOPC<[f16], test, [From<GFX11_5, !add(0x50, index)>]>;
+    let inputs = (ins ScalarHalf:$src0, ScalarHalf:$src1) in
+      def S_CMP_ # NAME # _F16 : SOPC<[f16], test, [From<GFX11_5, !add(0x50, index)>]>;
   }
 }
 

@@ -141,10 +141,10 @@ class SOPKWait<list<Entry> entries> : Control<(outs), (ins SReg<i32>:$src0, HexI
 
 def S_NOP : SOPPImm<SmallImm, Idle, [From<GFX6, 0x00>]>;
 def S_WAITCNT : SOPPImm<Imm16<WaitCounts>, Idle, [From<GFX6, 0x0c>, From<GFX11, 0x09>]>;
-def S_WAITCNT_VSCNT : SOPKWait<[From<GFX10, 0x17>, From<GFX11, 0x18>, Removed<GFX12>]>;
-def S_WAITCNT_VMCNT : SOPKWait<[From<GFX10, 0x18>, From<GFX11, 0x19>, Removed<GFX12>]>;
-def S_WAITCNT_EXPCNT : SOPKWait<[From<GFX10, 0x19>, From<GFX11, 0x1a>, Removed<GFX12>]>;
-def S_WAITCNT_LGKMCNT : SOPKWait<[From<GFX10, 0x1a>, From<GFX11, 0x1b>, Removed<GFX12>]>;
+def S_WAITCNT_VSCNT : SOPKWait<[From<GFX10, 0x17>, From<GFX11, 0x18, as = SopkNull>, Removed<GFX12>]>;
+def S_WAITCNT_VMCNT : SOPKWait<[From<GFX10, 0x18>, From<GFX11, 0x19, as = SopkNull>, Removed<GFX12>]>;
+def S_WAITCNT_EXPCNT : SOPKWait<[From<GFX10, 0x19>, From<GFX11, 0x1a, as = SopkNull>, Removed<GFX12>]>;
+def S_WAITCNT_LGKMCNT : SOPKWait<[From<GFX10, 0x1a>, From<GFX11, 0x1b, as = SopkNull>, Removed<GFX12>]>;
 def S_WAITCNT_DEPCTR : SOPPImm<Imm16<DependencyCounts>, Idle,
     [From<GFX10, 0x23>, From<GFX11, 0x08>, From<GFX12, 0x08, "s_wait_alu">]>;
 def S_WAIT_LOADCNT : SOPPImm<HexImm, Idle, [From<GFX12, 0x40>]>;

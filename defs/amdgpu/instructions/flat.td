@@ -198,10 +198,10 @@ defm LOAD_LDS_DWORDX4 : FlatLoadLds<16, false, [From<GFX950, 0x7d>], [GLOBAL]>;
 
 // At an address made from the lane's number.
 let flags = [IsGLOBAL], uses = [EXEC] in {
-  let mayLoad = true, hook = Load<SaddrByLane, 4>, options = [Option<OFFSET>] # LoadPolicy in
+  let mayLoad = true, hook = Load<SaddrByLane, 4>, options = [Option<OFFSET>, Option<SCALE_OFFSET>] # LoadPolicy in
     def GLOBAL_LOAD_DWORD_ADDTID : GcnInstruction<(outs VData<i32>:$vdst), GLOBAL.saddr, GlobalByLane,
         [From<GFX10_3, 0x16>, From<GFX11, 0x28, "global_load_addtid_b32">]>;
-  let mayStore = true, hook = Store<SaddrByLane, 4>, options = [Option<OFFSET>] # StorePolicy in
+  let mayStore = true, hook = Store<SaddrByLane, 4>, options = [Option<OFFSET>, Option<SCALE_OFFSET>] # StorePolicy in
     def GLOBAL_STORE_DWORD_ADDTID : GcnInstruction<(outs), (ins VData<i32>:$vdata, SData<i64>:$saddr), GlobalByLane,
         [From<GFX10_3, 0x17>, From<GFX11, 0x29, "global_store_addtid_b32">]>;
 }

@@ -71,8 +71,12 @@ class IntegerDot<int width, int signs> {
   defvar sum = (dot_fields (i32 (bitcast $src0)), (i32 (bitcast $src1)), width, signs);
   dag saturated = !if(signs, (clamp_to_i32 (add sum, (sext $src2))), (clamp_to_u32 (add sum, (zext $src2))));
 }
+defvar DotSelects = [Option<OP_SEL, Before<GFX940>>, Option<OP_SEL_HI, Before<GFX940>>];
+defvar DotOptions = [Option<NEG>, Option<NEG_HI>, Option<CLAMP>];
 class VOP3PDot<Type factor, IntegerDot dot, list<Entry> entries>
-    : VOP3P<[i32, factor, factor, i32], 3, dot.value, entries>, Saturating<dot.saturated>;
+    : VOP3P<[i32, factor, factor, i32], 3, dot.value, entries>, Saturating<dot.saturated> {
+  let options = !if(!eq(factor, v2i16), DotSelects, []<Option>) # DotOptions;
+}
 
 let flags = [IsVALU, IsDot] in {
   def V_DOT2_I32_I16 : VOP3PDot<v2i16, IntegerDot<16, 3>,
@@ -87,7 +91,7 @@ let flags = [IsVALU, IsDot] in {
       [From<GFX9, 0x2a, needs = [FeatureDotInsts]>, From<GFX10, 0x18, needs = [FeatureDotInsts]>, Removed<GFX11>]>;
   def V_DOT8_U32_U4 : VOP3PDot<i32, IntegerDot<4, 0>,
       [From<GFX9, 0x2b, needs = [FeatureDotInsts]>, From<GFX10, 0x19, needs = [FeatureDotInsts]>]>;
-  let family = Vop3pWithDpp in {
+  let family = Vop3pWithDpp, options = DotSelects # DotOptions in {
     def V_DOT2_F32_F16 : VOP3P<[f32, v2f16, v2f16, f32], 3, (dot2_f16 $src0, $src1, $src2),
         [From<GFX9, 0x23, needs = [FeatureDotInsts]>, From<GFX10, 0x13, needs = [FeatureDotInsts]>]>;
     def V_DOT2_F32_BF16 : VOP3P<[f32, v2bf16, v2bf16, f32], 3, (dot2_bf16 $src0, $src1, $src2),
@@ -99,7 +103,7 @@ let flags = [IsVALU, IsDot] in {
       [From<GFX11, 0x267>]>;
 
   // NEG says which sources are signed.
-  let meaning = []<dag> in {
+  let meaning = []<dag>, options = DotOptions in {
     let hook = MixedSignDot<8> in
       def V_DOT4_I32_IU8 : VOP3P<[i32], 3, ?, [From<GFX11, 0x16>]>;
     let hook = MixedSignDot<4> in
@@ -108,8 +112,8 @@ let flags = [IsVALU, IsDot] in {
 
   // Into the result's register.
   def V_DOT2C_F32_F16 : VOP2Mac<[f32, v2f16], (dot2_f16 $src0, $src1, $src2),
-      [From<GFX908, 0x37>, From<GFX10, 0x02, needs = [FeatureDotInsts]>, From<GFX11, 0x02, "v_dot2acc_f32_f16">,
-       Removed<GFX12>]> {
+      [From<GFX908, 0x37>, From<GFX10, 0x02, as = Vop2Short, needs = [FeatureDotInsts]>,
+       From<GFX11, 0x02, "v_dot2acc_f32_f16">, Removed<GFX12>]> {
     let moreEncodings = [[From<GFX11, 12, "v_dual_dot2acc_f32_f16", Dual>]];
   }
   def V_DOT2C_F32_BF16 : VOP2Mac<[f32, v2bf16], (dot2_bf16 $src0, $src1, $src2),
@@ -117,7 +121,7 @@ let flags = [IsVALU, IsDot] in {
   def V_DOT2C_I32_I16 : VOP2Mac<[i32, v2i16], IntegerDot<16, 3>.value,
       [From<GFX908, 0x38>]>, Saturates<IntegerDot<16, 3>.saturated>;
   def V_DOT4C_I32_I8 : VOP2Mac<[i32], IntegerDot<8, 3>.value,
-      [From<GFX908, 0x39>, From<GFX10, 0x0d, needs = [FeatureDotInsts]>, Removed<GFX11>]>,
+      [From<GFX908, 0x39>, From<GFX10, 0x0d, as = Vop2Short, needs = [FeatureDotInsts]>, Removed<GFX11>]>,
       Saturates<IntegerDot<8, 3>.saturated>;
   def V_DOT8C_I32_I4 : VOP2Mac<[i32], IntegerDot<4, 3>.value,
       [From<GFX908, 0x3a>]>, Saturates<IntegerDot<4, 3>.saturated>;

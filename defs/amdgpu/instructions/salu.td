@@ -236,19 +236,22 @@ def S_FMAAK_F32 : ScalarFma<f32, (ins SSrc<f32>:$src0, SSrc<f32>:$src1, LiteralO
 def S_FMAMK_F32 : ScalarFma<f32, (ins SSrc<f32>:$src0, LiteralOperand<f32>:$src1, SSrc<f32>:$src2),
     Sop2WithLiteral<"src1", "src2">, [From<GFX11_5, 0x46>]>;
 
+let inputs = (ins ScalarHalf:$src0) in
+  class SOP1Half<Type result, dag value, list<Entry> entries> : SOP1<[result, f16], value, entries>;
+
 def S_CEIL_F32 : SOP1<[f32], (ceil $src0), [From<GFX11_5, 0x60>]>;
-def S_CEIL_F16 : SOP1<[f16], (ceil $src0), [From<GFX11_5, 0x6b>]>;
+def S_CEIL_F16 : SOP1Half<f16, (ceil $src0), [From<GFX11_5, 0x6b>]>;
 def S_FLOOR_F32 : SOP1<[f32], (floor $src0), [From<GFX11_5, 0x61>]>;
-def S_FLOOR_F16 : SOP1<[f16], (floor $src0), [From<GFX11_5, 0x6c>]>;
+def S_FLOOR_F16 : SOP1Half<f16, (floor $src0), [From<GFX11_5, 0x6c>]>;
 def S_TRUNC_F32 : SOP1<[f32], (ftrunc $src0), [From<GFX11_5, 0x62>]>;
-def S_TRUNC_F16 : SOP1<[f16], (ftrunc $src0), [From<GFX11_5, 0x6d>]>;
+def S_TRUNC_F16 : SOP1Half<f16, (ftrunc $src0), [From<GFX11_5, 0x6d>]>;
 def S_RNDNE_F32 : SOP1<[f32], (roundeven $src0), [From<GFX11_5, 0x63>]>;
-def S_RNDNE_F16 : SOP1<[f16], (roundeven $src0), [From<GFX11_5, 0x6e>]>;
+def S_RNDNE_F16 : SOP1Half<f16, (roundeven $src0), [From<GFX11_5, 0x6e>]>;
 def S_CVT_F32_I32 : SOP1<[f32, i32], (sitofp $src0), [From<GFX11_5, 0x64>]>;
 def S_CVT_F32_U32 : SOP1<[f32, i32], (uitofp $src0), [From<GFX11_5, 0x65>]>;
 def S_CVT_I32_F32 : SOP1<[i32, f32], (fptosi_sat $src0), [From<GFX11_5, 0x66>]>;
 def S_CVT_U32_F32 : SOP1<[i32, f32], (fptoui_sat $src0), [From<GFX11_5, 0x67>]>;
 def S_CVT_F16_F32 : SOP1<[f16, f32], (fptrunc $src0), [From<GFX11_5, 0x68>]>;
-def S_CVT_F32_F16 : SOP1<[f32, f16], (fpext $src0), [From<GFX11_5, 0x69>]>;
+def S_CVT_F32_F16 : SOP1Half<f32, (fpext $src0), [From<GFX11_5, 0x69>]>;
 def S_CVT_HI_F32_F16 : SOP1<[f32, i32], (fpext (high_f16 $src0)), [From<GFX11_5, 0x6a>]>;
 def S_CVT_PK_RTZ_F16_F32 : SOP2<[v2f16, f32], (amdgcn_cvt_pkrtz $src0, $src1), [From<GFX11_5, 0x48>]>;

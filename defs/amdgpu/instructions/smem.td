@@ -13,19 +13,18 @@ class SMEM<dag written, dag read, Family kind, list<Entry> entries> : GcnInstruc
 }
 
 // Where an address starts: at a pointer, or in a buffer.
-class ScalarBase<Type of, Family kind, list<Option> more = []> {
+class ScalarBase<Type of, Family kind> {
   dag operands = (ins RegisterOperand<of, AddressFiles # [ExecFile]>:$sbase, ScalarOffset:$soffset);
   Family family = kind;
-  list<Option> options = more;
 }
-def AtPointer : ScalarBase<i64, Smem, [Option<SCALE_OFFSET>]>;
+def AtPointer : ScalarBase<i64, Smem>;
 def InBuffer : ScalarBase<v4i32, SmemBuffer>;
 
 class SLoad<ScalarBase base, int bytes, list<Entry> entries, bit signed = false>
     : SMEM<(outs SData<Words<!div(!add(bytes, 3), 4)>.type>:$sdst), base.operands, base.family, entries> {
   let hook = ScalarLoad<bytes, signed>;
   let mayLoad = true;
-  let options = LoadPolicy # base.options;
+  let options = LoadPolicy # [Option<SCALE_OFFSET>];
 }
 class SStore<ScalarBase base, Type type, list<Entry> entries>
     : SMEM<(outs), !con((ins SData<type>:$sdata), base.operands), base.family, entries> {

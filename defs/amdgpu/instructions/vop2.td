@@ -64,7 +64,11 @@ def V_FMAC_F32 : VOP2Mac<[f32], (fma $src0, $src1, $src2),
 def V_FMAC_F64 : VOP2Mac<[f64], (fma $src0, $src1, $src2), [From<GFX90A, 0x04>]>;
 def V_FMAC_LEGACY_F32 : VOP2Mac<[f32], (amdgcn_fma_legacy $src0, $src1, $src2),
     [From<GFX10_3, 0x06>, From<GFX11, 0x06, "v_fmac_dx9_zero_f32">, Removed<GFX12>]>;
-def V_PK_FMAC_F16 : VOP2Mac<[v2f16], (fma $src0, $src1, $src2), [From<GFX908, 0x3c>, From<GFX10, 0x3c, as = Vop2Only>]>;
+let constants = HalfInWordConstants in
+  def HalfPairInWord : VSrc<v2f16>;
+let inputs = (ins HalfPairInWord:$src0, VSrc<v2f16>:$src1, Tied<VReg<v2f16>, "vdst">:$src2) in
+  def V_PK_FMAC_F16 : VOP2Mac<[v2f16], (fma $src0, $src1, $src2),
+      [From<GFX908, 0x3c>, From<GFX10, 0x3c, as = Vop2Short>, From<GFX11, 0x3c, lacks = [DPP, DPP8]>]>;
 
 // Multiply-adds with a constant factor, or a constant term.
 class VOP2MK<Type type, Operation mad, list<Entry> entries>

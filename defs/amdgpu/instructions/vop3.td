@@ -212,7 +212,10 @@ def V_BFE_I32 : VOP3<[i32], (amdgcn_sbfe $src0, $src1, $src2),
     [From<GFX6, 0x149>, From<GFX8, 0x1c9>, From<GFX10, 0x149>, From<GFX11, 0x211>]>;
 def V_BFI_B32 : VOP3<[i32], (bit_select $src0, $src1, $src2),
     [From<GFX6, 0x14a>, From<GFX8, 0x1ca>, From<GFX10, 0x14a>, From<GFX11, 0x212>]>;
-let extraOptions = SelectsHalves # [Option<CLAMP, Since<GFX9>>] in {
+let isHalf = true in
+  def ShiftAmount : VSrc<i32>;
+let inputs = (ins VSrc<i32>:$src0, VSrc<i32>:$src1, ShiftAmount:$src2),
+    extraOptions = SelectsHalves # [Option<CLAMP, Since<GFX9>>] in {
   def V_ALIGNBIT_B32 : VOP3<[i32], (fshr $src0, $src1, $src2),
       [From<GFX6, 0x14e>, From<GFX8, 0x1ce>, From<GFX10, 0x14e>, From<GFX11, 0x216>]>;
   def V_ALIGNBYTE_B32 : VOP3<[i32], (amdgcn_alignbyte $src0, $src1, $src2),
@@ -222,7 +225,7 @@ def V_PERM_B32 : VOP3<[i32], (amdgcn_perm $src0, $src1, $src2),
     [From<GFX8, 0x1ed>, From<GFX10, 0x344>, From<GFX11, 0x244>]>;
 
 // Any function of three bits, by its truth table.
-def TruthTable : Immediate<i32, [Spelling<AsEither, "bitop3">]> {
+def TruthTable : Immediate<i32, [Numbered<"bitop3", 0, 0, 10>, Hex<"bitop3">]> {
   let optional = true;
 }
 class BitOp3<Type type, list<Entry> entries> : VOP<VectorShape<[type], 3>, Vop3WithTable,

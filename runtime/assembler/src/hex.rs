@@ -1,9 +1,14 @@
 //! Disassembling bytes that are written as numbers.
 
+use std::io::{self, Write};
+
 use opsmith_mc::Subtarget;
 
 use crate::instruction::{print_word, write_encoding};
 use crate::{Conventions, Diagnostic, Options};
+
+/// How much text is gathered before it is written.
+const CHUNK: usize = 1 << 16;
 
 /// Disassembles text such as `0x00,0x00,0x81,0xbf`, in which `#` starts a comment.
 ///
@@ -14,8 +19,9 @@ pub fn disassemble_hex(
     conventions: &Conventions,
     source: &str,
     options: &Options,
-) -> (String, Vec<Diagnostic>) {
-    let out = String::with_capacity(source.len() * 2);
+    sink: &mut dyn Write,
+) -> io::Result<Vec<Diagnostic>> {
+    let out = String::with_capacity(2 * CHUNK);
     let mut reader = Reader {
         subtarget,
         conventions,
@@ -27,8 +33,8 @@ pub fn disassemble_hex(
         out,
         diagnostics: Vec::new(),
     };
-    reader.read();
-    (reader.out, reader.diagnostics)
+    reader.read(sink)?;
+    sink.write_all(reader.out.as_bytes()).map(|()| reader.diagnostics)
 }
 
 struct Reader<'a> {
@@ -36,9 +42,9 @@ struct Reader<'a> {
     conventions: &'a Conventions,
     source: &'a str,
     options: &'a Options<'a>,
-    /// The bytes that await decoding, and where in the source each is.
+    /// The bytes that await decoding, and for each run of them its first's index and where in the source that is.
     bytes: Vec<u8>,
-    places: Vec<usize>,
+    places: Vec<(usize, usize)>,
     /// The start and the number of the line of the last diagnostic.
     line: (usize, u32),
     out: String,
@@ -49,15 +55,45 @@ fn is_separator(byte: u8) -> bool {
     byte.is_ascii_whitespace() || matches!(byte, b',' | b'[' | b']' | b'#')
 }
 
+/// The value of each hexadecimal digit, and more than a byte holds for anything else.
+const DIGITS: [u16; 256] = {
+    let (mut digits, mut byte) = ([0x100; 256], 0);
+    while byte < 128 {
+        if let Some(digit) = (byte as u8 as char).to_digit(16) {
+            digits[byte] = digit as u16;
+        }
+        byte += 1;
+    }
+    digits
+};
+
+/// How far apart bytes are that are written as most are: `0x7f`, and then a comma or a bracket.
+const STRIDE: usize = 5;
+
+/// Appends the bytes written in that way that `text` starts with, and gives the length of their text.
+#[inline]
+fn usual_numbers(text: &[u8], bytes: &mut Vec<u8>) -> usize {
+    // They are gathered here first, which keeps the vector's length out of the loop.
+    let (mut found, mut count, mut rest) = ([0; 16], 0, text);
+    while let ([b'0', b'x', high, low, after @ (b',' | b']'), later @ ..], Some(place)) = (rest, found.get_mut(count))
+        && let Ok(value) = u8::try_from(DIGITS[usize::from(*high)] << 4 | DIGITS[usize::from(*low)])
+    {
+        (*place, count) = (value, count + 1);
+        if *after == b']' {
+            rest = &rest[STRIDE - 1..];
+            break;
+        }
+        rest = later;
+    }
+    let end = bytes.len() + count;
+    bytes.extend_from_slice(&found);
+    bytes.truncate(end);
+    text.len() - rest.len()
+}
+
 /// The byte that `text` starts with, if it does, and the length of its first word.
 #[inline]
 fn number(text: &[u8]) -> (Option<u8>, usize) {
-    let digit = |byte: &u8| char::from(*byte).to_digit(16);
-    if let [b'0', b'x', high, low, after, ..] = text
-        && let (Some(high), Some(low), true) = (digit(high), digit(low), is_separator(*after))
-    {
-        return (Some((high * 16 + low) as u8), 4);
-    }
     let word = &text[..text.iter().position(|&byte| is_separator(byte)).unwrap_or(text.len())];
     let (digits, radix) = match word {
         [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
@@ -69,27 +105,41 @@ fn number(text: &[u8]) -> (Option<u8>, usize) {
 }
 
 impl Reader<'_> {
-    fn read(&mut self) {
+    fn read(&mut self, sink: &mut dyn Write) -> io::Result<()> {
         let text = self.source.as_bytes();
         let (mut at, mut group) = (self.source.len() - self.source.trim_start_matches('\u{feff}').len(), None);
         while let Some(&byte) = text.get(at) {
+            if byte == b'0' {
+                let (first, length) = (self.bytes.len(), usual_numbers(&text[at..], &mut self.bytes));
+                if length != 0 {
+                    self.places.push((first, at));
+                    at += length;
+                    continue;
+                }
+            }
             let mut length = 1;
             match byte {
                 b'#' => length = text[at..].iter().position(|&byte| byte == b'\n').unwrap_or(text.len() - at),
                 b'[' | b']' => {
-                    self.decode(group.is_some());
+                    if !self.bytes.is_empty() {
+                        self.decode(group.is_some());
+                    }
                     if group.is_some() == (byte == b'[') {
                         self.report(at, "the brackets do not match", false);
                     }
                     group = (byte == b'[').then_some(at);
+                    if self.out.len() >= CHUNK {
+                        sink.write_all(self.out.as_bytes())?;
+                        self.out.clear();
+                    }
                 }
                 _ if is_separator(byte) => {}
                 _ => {
                     let value;
                     (value, length) = number(&text[at..]);
                     if let Some(value) = value {
+                        self.places.push((self.bytes.len(), at));
                         self.bytes.push(value);
-                        self.places.push(at);
                     } else {
                         self.decode(group.is_some());
                         self.report(at, "expected a byte, such as 0x7f", false);
@@ -102,6 +152,7 @@ impl Reader<'_> {
         if let Some(at) = group {
             self.report(at, "this group has no end", false);
         }
+        Ok(())
     }
 
     fn decode(&mut self, in_group: bool) {
@@ -118,7 +169,8 @@ impl Reader<'_> {
                     at += word.size;
                 }
                 Err(error) => {
-                    self.report(self.places[at], &error.to_string(), !in_group);
+                    let (first, place) = self.places[self.places.partition_point(|run| run.0 <= at) - 1];
+                    self.report(place + STRIDE * (at - first), &error.to_string(), !in_group);
                     at = if in_group { self.bytes.len() } else { at + self.conventions.instruction_align as usize };
                 }
             }

@@ -46,6 +46,10 @@ impl Constants {
 
     /// The bits of the float nearest to `number`, unless it overflows or vanishes.
     pub(crate) fn round(&self, number: f64) -> Option<i64> {
+        // An inline constant's text stands for it even if another float is nearer.
+        if let Some(inline) = self.floats.iter().find(|float| float.0.parse() == Ok(number)) {
+            return Some(inline.1);
+        }
         let (bits, rounded) = match self.float_type {
             (Scalar::BFloat, _) => (half::bf16::from_f64(number).to_bits().into(), half::bf16::from_f64(number).into()),
             (_, 16) => (half::f16::from_f64(number).to_bits().into(), half::f16::from_f64(number).into()),
@@ -73,6 +77,17 @@ impl Subtarget {
         let bits = if narrow.is_some() { ((value as u64) << spare >> spare) as i64 } else { value };
         let float = constants.floats.iter().find(|float| float.1 == bits && self.meets(float.3))?;
         Some((float.2, Err(float.0)))
+    }
+
+    /// The value of the inline constant that an integer in the text stands for, if it stands for one.
+    pub(crate) fn inline_in_text(&self, constants: &Constants, integer: i64) -> Option<i64> {
+        if constants.reads_words && (0..=0xffff).contains(&integer) {
+            return constants.integer_code(integer).map(|_| integer);
+        }
+        // A double's high word stands for the double.
+        let widened = u32::try_from(integer).ok().filter(|_| constants.widening == Widening::InHighBits);
+        let mut values = [integer].into_iter().chain(widened.map(|word| constants.widen(word)));
+        values.find(|&value| self.inline(constants, value).is_some())
     }
 
     /// The value of the inline constant with this code.

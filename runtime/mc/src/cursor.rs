@@ -79,6 +79,12 @@ pub(crate) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
+/// Equality of short words, which mostly differ at once. It saves the call that `==` makes.
+#[inline]
+pub(crate) fn is_same(one: &str, other: &str) -> bool {
+    one.len() == other.len() && one.bytes().zip(other.bytes()).all(|(one, other)| one == other)
+}
+
 impl<'a> Cursor<'a> {
     pub(crate) fn new(text: &'a str, expressions: &'a mut dyn Expressions) -> Self {
         let mut cursor = Self { text, at: 0, expressions };
@@ -155,8 +161,9 @@ impl<'a> Cursor<'a> {
     /// Passes over a word, if it is next.
     #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        let rest = self.rest().strip_prefix(word);
-        let found = rest.is_some_and(|rest| !rest.bytes().next().is_some_and(is_word_byte));
+        let end = self.at + word.len();
+        let found = self.text.get(self.at..end).is_some_and(|next| is_same(next, word))
+            && !self.text.as_bytes().get(end).copied().is_some_and(is_word_byte);
         if found {
             self.advance(word.len());
         }
@@ -190,8 +197,17 @@ impl<'a> Cursor<'a> {
 
     /// Reads an expression whose value is known now.
     pub fn integer(&mut self) -> Result<i64, Mismatch> {
+        self.known(false)
+    }
+
+    /// The same, ending at any `|` that is not in parentheses.
+    pub fn integer_before_bar(&mut self) -> Result<i64, Mismatch> {
+        self.known(true)
+    }
+
+    fn known(&mut self, stop_at_bar: bool) -> Result<i64, Mismatch> {
         let start = self.at;
-        match self.number(false)? {
+        match self.number(stop_at_bar)? {
             Number::Value(Value::Number(value)) => Ok(value),
             _ => Err(Mismatch::at(start, "expected an integer whose value is known here")),
         }
@@ -210,7 +226,7 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         if let Some(number) = self.plain_number() {
             let ends = match self.peek() {
-                None | Some(b',' | b')' | b']' | b':') => true,
+                None | Some(b',' | b'(' | b')' | b']' | b'}' | b':') => true,
                 Some(b'|') => stop_at_bar,
                 Some(byte) => byte.is_ascii_alphabetic(),
             };
@@ -226,6 +242,12 @@ impl<'a> Cursor<'a> {
     }
 
     fn plain_number(&mut self) -> Option<Number> {
+        // Most are one digit.
+        if let Some(&[digit @ b'0'..=b'9', b',' | b']' | b' ' | b')' | b':', ..]) = self.text.as_bytes().get(self.at..)
+        {
+            self.advance(1);
+            return Some(Number::Value(Value::Number((digit - b'0').into())));
+        }
         let negative = self.eat('-');
         let (rest, word) = (self.rest(), self.peek_word());
         if let Some((float, length)) = float_prefix(rest) {

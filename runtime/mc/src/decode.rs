@@ -1,8 +1,9 @@
 //! Bytes to instructions.
 
 use crate::encoding::Resolved;
-use crate::tables::{Encoding, Format, Place, Slot};
-use crate::{Accepts, Form, Inst, Modifiers, Operand, Reg, Subtarget};
+use crate::search::Bits;
+use crate::tables::{Encoding, Field, Format, Place, Slot};
+use crate::{Accepts, Form, Inst, Modifiers, Opcode, Operand, Reg, Subtarget};
 
 /// An instruction that was read from bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ pub enum DecodeError {
 struct Reader<'a> {
     subtarget: &'a Subtarget,
     bytes: &'a [u8],
-    word: u128,
+    word: Bits,
     /// How many bytes the candidate takes so far.
     size: usize,
 }
@@ -41,87 +42,95 @@ impl Subtarget {
     /// Bits that the instruction has no use for must be as an assembler leaves them. Rules that span operands are
     /// not checked: [`check`](Self::check) does that.
     pub fn decode(&self, bytes: &[u8]) -> Result<Decoded, DecodeError> {
-        let mut padded = [0; 16];
-        let length = bytes.len().min(16);
-        padded[..length].copy_from_slice(&bytes[..length]);
-        let mut reader = Reader { subtarget: self, bytes, word: u128::from_le_bytes(padded), size: 0 };
-        let inst = reader.find(|form| !self.isa.forms[usize::from(form.0)].is_second)?;
-        let mut size = reader.size;
-        let partner = match self.isa.forms[usize::from(inst.form.0)].partner {
-            Some((second, _)) => Some(reader.find(|form| form == second)?),
-            None => None,
-        };
-        size = size.max(reader.size);
-        Ok(Decoded { inst, partner, size })
+        let mut reader = Reader { subtarget: self, bytes, word: Bits::new(bytes), size: 0 };
+        let blank = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
+        let mut decoded = Decoded { inst: blank, partner: None, size: 0 };
+        decoded.size = reader.find(false, &mut decoded.inst)?;
+        if self.isa.forms[usize::from(decoded.inst.form.0)].partner.is_some() {
+            decoded.size = decoded.size.max(reader.find(true, decoded.partner.insert(blank))?);
+        }
+        Ok(decoded)
     }
 }
 
 impl Reader<'_> {
-    fn find(&mut self, wanted: impl Fn(Form) -> bool) -> Result<Inst, DecodeError> {
-        let isa = self.subtarget.isa;
-        let mut error = DecodeError::Invalid;
-        for &format in isa.list(isa.generations[usize::from(self.subtarget.generation.0)].formats) {
-            let format = &isa.formats[usize::from(format)];
-            if self.word & format.mask != format.bits {
+    /// Fills in a blank instruction, and gives its size.
+    fn find(&mut self, is_second: bool, inst: &mut Inst) -> Result<usize, DecodeError> {
+        let (subtarget, mut error) = (self.subtarget, DecodeError::Invalid);
+        let word = self.word.word();
+        for (&row, pattern) in subtarget.candidates(&self.word, is_second) {
+            if word & pattern.mask != pattern.bits {
                 continue;
             }
-            let number = isa.fields[usize::from(format.opcode)].bits(self.word) as u32;
-            let row = |index: &u16| Encoding(isa.encodings[usize::from(*index)]);
-            let rows = isa.list(format.encodings);
-            let rows = rows[rows.partition_point(|index| row(index).number() < number)..].iter().map(row);
-            for row in rows.take_while(|row| row.number() == number) {
-                if self.subtarget.meets(row.when())
-                    && wanted(row.form())
-                    && let Some(inst) = self.read(Resolved::new(isa, row))
-                {
-                    if self.size <= self.bytes.len() {
-                        return Ok(inst);
-                    }
-                    error = DecodeError::Truncated;
-                }
+            let (row, resolved) = (Encoding(row), Resolved::new(subtarget.isa, Encoding(row)));
+            if !subtarget.meets(row.when()) || resolved.format().opcode.bits(&self.word) != row.number().into() {
+                continue;
             }
+            let is_quiet = pattern.quiet.is_some_and(|modifiers| word & modifiers == 0);
+            (inst.opcode, inst.form) = (row.opcode(), row.form());
+            let modifiers = if is_quiet { Some(()) } else { self.read_modifiers(resolved, &mut inst.modifiers) };
+            match modifiers.and_then(|()| self.read_operands(resolved, inst)) {
+                Some(()) if self.size <= self.bytes.len() => return Ok(self.size),
+                Some(()) => error = DecodeError::Truncated,
+                None => {}
+            }
+            *inst = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
         }
         Err(error)
     }
 
-    fn read(&mut self, resolved: Resolved) -> Option<Inst> {
-        let (subtarget, format, pattern) = (self.subtarget, resolved.format(), resolved.pattern());
-        if self.word & pattern.0 != pattern.1 & pattern.0 {
-            return None;
-        }
-        self.size = format.size.into();
-        let mut inst = Inst::new(resolved.encoding.opcode(), resolved.encoding.form(), &[]);
+    #[inline]
+    fn read_modifiers(&self, resolved: Resolved, modifiers: &mut Modifiers) -> Option<()> {
         for slot in resolved.modifiers() {
-            let field = &subtarget.isa.fields[usize::from(slot.field)];
-            let used = u64::from(slot.used);
-            let bits = field.bits(self.word) & used | u64::from(slot.modifier.default) & !used | u64::from(slot.forced);
-            inst.modifiers.set(slot.modifier, field.extend(bits));
-        }
-        for slot in resolved.modifiers().filter(|slot| slot.mark.is_none()) {
-            let value = inst.modifiers.get(slot.modifier);
-            if value != i64::from(slot.unwritten) {
-                subtarget.spelling(slot.spellings, value, inst.modifiers)?;
+            let field = slot.field;
+            let bits = field.bits(&self.word) as u32 & slot.used | slot.modifier.default & !slot.used | slot.forced;
+            if bits == slot.modifier.default && !slot.required {
+                continue;
+            }
+            let value = field.extend(bits.into());
+            modifiers.set(slot.modifier, value);
+            if slot.mark.is_none() && (bits != slot.unwritten || slot.required) {
+                self.subtarget.spelling(slot.spellings, value, *modifiers)?;
             }
         }
-        for slot in resolved.slots() {
-            let operand = match slot.place {
-                Place::Field(field) => self.read_field(format, slot, field, &mut inst.modifiers)?,
-                Place::Literal => self.read_literal(format, slot),
-                Place::Implied => Reg::new(slot.info.fixed?.unit, subtarget.size_in(slot, inst.modifiers)).into(),
-                Place::Tied => inst.operands[usize::from(slot.info.tied_to?)],
-                Place::Absent(_) => Operand::None,
-            };
-            inst.operands.push(operand);
-        }
-        Some(inst)
+        Some(())
     }
 
-    fn read_field(&mut self, format: &Format, slot: &Slot, field: u16, modifiers: &mut Modifiers) -> Option<Operand> {
+    #[inline]
+    fn read_operands(&mut self, resolved: Resolved, inst: &mut Inst) -> Option<()> {
+        let (subtarget, format) = (self.subtarget, resolved.format());
+        self.size = format.size.into();
+        // Each operand is written in its place: building it apart and then copying it stalls the processor.
+        let Inst { operands, modifiers, .. } = inst;
+        for (index, slot) in resolved.slots().enumerate() {
+            operands.push(Operand::None);
+            match slot.place {
+                Place::Field(field) => self.read_field(format, slot, field, modifiers, &mut operands[index])?,
+                Place::Literal => operands[index] = self.read_literal(format, slot),
+                Place::Implied => {
+                    operands[index] = Reg::new(slot.info.fixed?.unit, subtarget.size_in(slot, *modifiers)).into()
+                }
+                Place::Tied => operands[index] = operands[usize::from(slot.info.tied_to?)],
+                Place::Absent(_) => {}
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn read_field(
+        &mut self,
+        format: &Format,
+        slot: &Slot,
+        field: &Field,
+        modifiers: &mut Modifiers,
+        operand: &mut Operand,
+    ) -> Option<()> {
         let (subtarget, info) = (self.subtarget, &slot.info);
-        let field = &subtarget.isa.fields[usize::from(field)];
-        let bits = field.bits(self.word);
+        let bits = field.bits(&self.word);
         if info.accepts.has(Accepts::IMMEDIATE) {
-            return Some(Operand::Imm(field.extend(bits)));
+            *operand = Operand::Imm(field.extend(bits));
+            return Some(());
         }
         let size = subtarget.size_in(slot, *modifiers);
         let code = bits as u16 | slot.implied;
@@ -130,11 +139,18 @@ impl Reader<'_> {
             && subtarget.isa.file(file).per_lane
         {
             modifiers.set_bit(by, info.modifier_bit.into(), code >> bit & 1 != 0);
-            return Some(reg.into());
+            *operand = reg.into();
+        } else if let Some((file, reg)) = subtarget.register_with_code(code, size) {
+            *operand = info.files.contains(file).then_some(reg)?.into();
+        } else {
+            *operand = self.read_constant(format, slot, field, code)?;
         }
-        if let Some((file, reg)) = subtarget.register_with_code(code, size) {
-            return info.files.contains(file).then_some(reg.into());
-        }
+        Some(())
+    }
+
+    #[inline]
+    fn read_constant(&mut self, format: &Format, slot: &Slot, field: &Field, code: u16) -> Option<Operand> {
+        let (subtarget, info) = (self.subtarget, &slot.info);
         if !info.accepts.has(Accepts::INLINE) && !info.accepts.has(Accepts::LITERAL) {
             return None;
         }

@@ -42,6 +42,10 @@ impl Word {
 
     #[inline]
     fn put(&mut self, field: &Field, value: u64, per_lane: bool) -> Result<(), Problem> {
+        if let Some((at, from)) = field.simple {
+            self.bits |= u128::from((value & field.mask) >> from) << at;
+            return Ok(());
+        }
         for piece in field.pieces.iter().filter(|piece| per_lane || !piece.if_per_lane) {
             let mask = !(!0u64 << piece.width);
             let bits = u128::from((if piece.inverted { !value } else { value }) >> piece.from & mask) << piece.at;
@@ -128,16 +132,19 @@ impl Subtarget {
             return Err(Error::new(Problem::OperandCount(resolved.slots().len())));
         }
         word.size = format.size;
-        word.bits |= pattern.1;
+        word.bits |= pattern.bits;
         let number = resolved.encoding.number().into();
-        word.put(&self.isa.fields[usize::from(format.opcode)], number, false).map_err(Error::new)?;
+        word.put(format.opcode, number, false).map_err(Error::new)?;
         for (index, slot) in resolved.slots().enumerate() {
             self.put_operand(resolved, slot, inst, index, &mut word).map_err(|it| Error::at_operand(index, it))?;
+        }
+        if inst.modifiers.bits() == 0 && pattern.quiet.is_some() {
+            return Ok(word);
         }
         for slot in resolved.modifiers() {
             self.put_modifier(slot, inst, &mut word).map_err(|problem| Error::at_modifier(slot.modifier, problem))?;
         }
-        let stray = inst.modifiers.bits() & !pattern.2;
+        let stray = inst.modifiers.bits() & !pattern.allowed;
         if stray != 0 {
             let place = stray.trailing_zeros() as u8;
             let mut rows = self.isa.modifiers.iter();
@@ -154,8 +161,8 @@ impl Subtarget {
         if unusual && value as u32 & slot.forced_mask & !slot.forced != 0 {
             return Err(Problem::StrayModifier(self.isa.modifiers[usize::from(slot.modifier.id)].name));
         }
-        let field = &self.isa.fields[usize::from(slot.field)];
-        if unusual && field.mask != 0 {
+        let field = slot.field;
+        if (unusual || slot.required) && field.mask != 0 {
             if slot.modifier.signed || !slot.is_by_operand(field) {
                 field.admit(value)?;
             }
@@ -179,7 +186,7 @@ impl Subtarget {
         let size = self.size_in(slot, inst.modifiers);
         let expected = Problem::Expected { isa: self.isa, info, size };
         let field = match slot.place {
-            Place::Field(field) => &self.isa.fields[usize::from(field)],
+            Place::Field(field) => field,
             Place::Literal => return self.put_literal(slot, operand, word).unwrap_or(Err(expected)),
             Place::Absent(_) if operand == Operand::None => return Ok(()),
             Place::Implied if operand.reg() == info.fixed.map(|reg| Reg::new(reg.unit, size)) => return Ok(()),
@@ -280,7 +287,7 @@ impl Subtarget {
         if beyond % step != 0 {
             return Err(Error::rule(Some(index), "the branch's target is not aligned"));
         }
-        let reaches = |field| self.isa.fields[usize::from(field)].admit(beyond / step).is_ok();
+        let reaches = |field: &Field| field.admit(beyond / step).is_ok();
         if !matches!(slot.place, Place::Field(field) if reaches(field)) {
             return Err(Error::rule(Some(index), "the branch's target is out of reach"));
         }
@@ -291,6 +298,12 @@ impl Subtarget {
 }
 
 impl ModifierSlot {
+    /// The bits of its value that the text has.
+    #[inline]
+    pub(crate) fn listed(&self) -> u32 {
+        self.used | self.echo.map_or(0, |(tied, _)| 1 << tied)
+    }
+
     /// It has bits that this instruction has no operand for, which keep their defaults.
     fn is_by_operand(&self, field: &Field) -> bool {
         u64::from(self.used) != field.mask || self.modifier.default != 0

@@ -1,6 +1,7 @@
 //! Finding an instruction's encodings, and what they allow.
 
 use crate::error::Problem;
+use crate::search::Bits;
 use crate::tables::{Encoding, Field, Format, Layout, ModifierSlot, Pattern, Slot, Syntax};
 use crate::{Error, Form, Isa, Modifier, Modifiers, Opcode, OperandInfo, Reg, Subtarget};
 
@@ -57,9 +58,12 @@ impl Field {
 
     /// Its bits in `word`, not sign-extended.
     #[inline]
-    pub(crate) fn bits(&self, word: u128) -> u64 {
+    pub(crate) fn bits(&self, word: &Bits) -> u64 {
+        if let Some((at, from)) = self.simple {
+            return word.from(at) << from & self.mask;
+        }
         self.pieces.iter().fold(0, |value, piece| {
-            let bits = (word >> piece.at) as u64;
+            let bits = word.from(piece.at);
             value | ((if piece.inverted { !bits } else { bits }) & !(!0 << piece.width)) << piece.from
         })
     }
@@ -116,8 +120,7 @@ impl Subtarget {
     /// The ways to encode an instruction in a form, in the order in which to try them.
     #[inline]
     pub(crate) fn encodings(&self, opcode: Opcode, form: Form) -> impl Iterator<Item = Resolved> + use<'_> {
-        let fitting = self.isa.encodings_of(opcode).filter(move |row| row.form() == form && self.meets(row.when()));
-        fitting.map(|row| Resolved::new(self.isa, row))
+        self.rows(opcode).filter(move |row| row.form() == form).map(|row| Resolved::new(self.isa, row))
     }
 
     pub(crate) fn unsupported(&self, opcode: Opcode, form: Form) -> Error {
@@ -127,7 +130,7 @@ impl Subtarget {
 
     /// Whether the processor has an instruction in any form. No processor has a pseudo-instruction.
     pub fn supports(&self, opcode: Opcode) -> bool {
-        self.isa.encodings_of(opcode).any(|row| self.meets(row.when()))
+        self.rows(opcode).next().is_some()
     }
 
     /// Whether the processor has an instruction in this form.
@@ -138,13 +141,13 @@ impl Subtarget {
     /// The forms in which the processor has an instruction, shortest first.
     pub fn forms(&self, opcode: Opcode) -> impl Iterator<Item = Form> + use<'_> {
         let mut last = None;
-        let forms = self.isa.encodings_of(opcode).filter(|row| self.meets(row.when())).map(Encoding::form);
+        let forms = self.rows(opcode).map(Encoding::form);
         forms.filter(move |&form| last.replace(form) != Some(form))
     }
 
     /// An instruction's mnemonic on this processor, without a suffix.
     pub fn mnemonic(&self, opcode: Opcode) -> Option<&'static str> {
-        let row = self.isa.encodings_of(opcode).find(|row| self.meets(row.when()))?;
+        let row = self.rows(opcode).next()?;
         Some(self.isa.text(self.isa.mnemonics[row.mnemonic()].0))
     }
 
@@ -195,7 +198,7 @@ impl Subtarget {
     /// Whether an instruction can have this value of a modifier in this form: an offset, say.
     pub fn fits(&self, opcode: Opcode, form: Form, modifier: Modifier, value: i64) -> bool {
         self.encodings(opcode, form).any(|resolved| match resolved.modifiers().find(|slot| slot.modifier == modifier) {
-            Some(slot) => modifier.holds(value) && self.isa.fields[usize::from(slot.field)].admit(value).is_ok(),
+            Some(slot) => modifier.holds(value) && slot.field.admit(value).is_ok(),
             None => value == i64::from(modifier.default),
         })
     }

@@ -46,7 +46,6 @@ pub struct Isa {
     pub modifiers: &'static [ModifierRow],
     pub forms: &'static [FormRow],
     pub formats: &'static [Format],
-    pub fields: &'static [Field],
     pub slots: &'static [Slot],
     pub modifier_slots: &'static [ModifierSlot],
     pub spellings: &'static [&'static [Spelling]],
@@ -57,6 +56,9 @@ pub struct Isa {
     pub encodings: &'static [u128],
     pub mnemonics: &'static [Mnemonic],
     pub lists: &'static [u16],
+    pub marks: u128,
+    pub mnemonic_table: Span,
+    pub search: &'static [[u8; 4]],
     pub dialect: &'static dyn Dialect,
 }
 

@@ -20,6 +20,7 @@ mod parse;
 mod print;
 mod register;
 mod register_code;
+mod search;
 mod spelling;
 mod subtarget;
 pub mod tables;

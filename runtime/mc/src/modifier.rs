@@ -5,7 +5,7 @@
 pub struct Modifier {
     /// Its index in the target's table.
     pub id: u8,
-    /// Its lowest bit.
+    /// Its lowest bit. It lies within one half of the 128.
     pub shift: u8,
     /// How many bits it has, at most 32.
     pub width: u8,
@@ -16,8 +16,12 @@ pub struct Modifier {
 }
 
 impl Modifier {
-    const fn mask(self) -> u128 {
+    const fn mask(self) -> u64 {
         (1 << self.width) - 1
+    }
+
+    const fn word(self) -> usize {
+        (self.shift / 64 % 2) as usize
     }
 
     /// Whether [`Modifiers::set`] keeps this value whole.
@@ -43,7 +47,8 @@ impl Modifiers {
     /// A modifier's value.
     #[inline]
     pub const fn get(self, modifier: Modifier) -> i64 {
-        let value = ((self.bits() >> modifier.shift & modifier.mask()) as u32 ^ modifier.default) as i64;
+        let value =
+            ((self.0[modifier.word()] >> (modifier.shift % 64) & modifier.mask()) as u32 ^ modifier.default) as i64;
         let spare = 64 - modifier.width;
         if modifier.signed { value << spare >> spare } else { value }
     }
@@ -63,9 +68,9 @@ impl Modifiers {
     /// Changes a modifier, dropping the bits of `value` that it has no room for.
     #[inline]
     pub const fn set(&mut self, modifier: Modifier, value: i64) {
-        let stored = (value as u32 ^ modifier.default) as u128 & modifier.mask();
-        let bits = self.bits() & !(modifier.mask() << modifier.shift) | stored << modifier.shift;
-        self.0 = [bits as u64, (bits >> 64) as u64];
+        let stored = (value as u32 ^ modifier.default) as u64 & modifier.mask();
+        let (word, shift) = (&mut self.0[modifier.word()], modifier.shift % 64);
+        *word = *word & !(modifier.mask() << shift) | stored << shift;
     }
 
     /// Changes one bit of a modifier that has a bit for each source.
@@ -87,8 +92,8 @@ impl Modifiers {
 mod tests {
     use super::*;
 
-    const MASK: Modifier = Modifier { id: 0, shift: 62, width: 4, signed: false, default: 15 };
-    const OFFSET: Modifier = Modifier { id: 1, shift: 66, width: 13, signed: true, default: 0 };
+    const MASK: Modifier = Modifier { id: 0, shift: 64, width: 4, signed: false, default: 15 };
+    const OFFSET: Modifier = Modifier { id: 1, shift: 68, width: 13, signed: true, default: 0 };
 
     #[test]
     fn nothing_set_means_the_default() {

@@ -2,8 +2,8 @@
 
 use crate::encode::Word;
 use crate::encoding::Resolved;
-use crate::spelling::{push_decimal, push_hex};
-use crate::tables::{Mark, Notation, Place, Slot};
+use crate::spelling::{push_decimal, push_hex, push_short};
+use crate::tables::{Field, Mark, Notation, Place, Slot};
 use crate::{Accepts, Inst, Operand, Subtarget};
 
 /// What labels and symbols are called.
@@ -32,13 +32,13 @@ impl Subtarget {
     ///
     /// One that cannot be encoded is printed as well as may be, so that a message can show it.
     pub fn print(&self, inst: &Inst, names: &dyn Names, out: &mut String) {
-        let mut encodings = self.encodings(inst.opcode, inst.form);
-        let resolved = match (encodings.next(), encodings.next()) {
-            (only, None) => only,
-            (first, Some(_)) => self.fit(inst, Word::default()).map_or(first, |(resolved, _)| Some(resolved)),
-        };
+        let mut rows = self.rows(inst.opcode);
+        let mut resolved = rows.find(|row| row.form() == inst.form).map(|row| Resolved::new(self.isa, row));
+        if rows.next().is_some_and(|row| row.form() == inst.form) {
+            resolved = self.fit(inst, Word::default()).map_or(resolved, |(fitting, _)| Some(fitting));
+        }
         match resolved.filter(|resolved| resolved.slots().len() == inst.operands.len()) {
-            Some(resolved) => Printer { subtarget: self, resolved, inst, names, out }.print(),
+            Some(resolved) => Printer { subtarget: self, resolved, inst, names, out, is_marked: false }.print(),
             None => self.print_plainly(inst, names, out),
         }
     }
@@ -96,6 +96,8 @@ struct Printer<'a> {
     inst: &'a Inst,
     names: &'a dyn Names,
     out: &'a mut String,
+    /// Some operand has a modifier written on it.
+    is_marked: bool,
 }
 
 impl Printer<'_> {
@@ -106,14 +108,24 @@ impl Printer<'_> {
         if resolved.encoding.shows_suffix() {
             self.out.push_str(isa.forms[usize::from(inst.form.0)].suffix);
         }
+        self.is_marked = inst.modifiers.bits() & isa.marks != 0;
         for &(before, index) in resolved.syntax().operands {
-            let (slot, operand) = (resolved.slot(index.into()), inst.operands[usize::from(index)]);
-            if !(slot.immediate.optional && operand == Operand::Imm(0)) {
-                self.out.push_str(before);
-                self.marked(slot, operand);
+            match (resolved.slot(index.into()), &inst.operands[usize::from(index)]) {
+                (slot, Operand::Imm(0)) if slot.immediate.optional => {}
+                (slot, &Operand::Reg(reg)) if !self.is_marked && !slot.is_half => {
+                    push_short(self.out, before);
+                    isa.print_register(reg, self.out);
+                }
+                (slot, &operand) => {
+                    push_short(self.out, before);
+                    self.marked(slot, operand);
+                }
             }
         }
-        self.out.push_str(resolved.syntax().tail);
+        push_short(self.out, resolved.syntax().tail);
+        if inst.modifiers.bits() == 0 && resolved.pattern().quiet.is_some() {
+            return;
+        }
         for slot in resolved.modifiers().filter(|slot| slot.mark.is_none()) {
             let value = inst.modifiers.get(slot.modifier) | i64::from(slot.forced);
             let is_usual = (value as u32 ^ slot.unwritten) & (slot.used | slot.forced) == 0;
@@ -122,7 +134,8 @@ impl Printer<'_> {
             }
             if let Some(spelling) = subtarget.spelling(slot.spellings, value, inst.modifiers) {
                 self.out.push(' ');
-                subtarget.spell(spelling, value, slot.used, self.out);
+                let echoed = slot.echo.map_or(0, |(tied, result)| (value >> result & 1) << tied);
+                subtarget.spell(spelling, value | echoed, slot.listed(), self.out);
             }
         }
     }
@@ -130,31 +143,42 @@ impl Printer<'_> {
     /// An operand inside the marks of its modifiers.
     fn marked(&mut self, slot: &Slot, operand: Operand) {
         let bit = usize::from(slot.info.modifier_bit);
-        if slot.info.modifiers == 0 || self.inst.modifiers.bits() == 0 {
-            return self.operand(slot, operand);
+        let (mut minus, mut bars, mut call) = (None, false, None);
+        let mut taken = if self.is_marked { slot.info.modifiers } else { 0 };
+        while taken != 0 {
+            let row = &self.subtarget.isa.modifiers[taken.trailing_zeros() as usize];
+            taken &= taken - 1;
+            match row.mark.filter(|_| self.inst.modifiers.bit(row.modifier, bit)) {
+                Some((Mark::Minus, key)) => minus = Some(key),
+                Some((Mark::Bars, _)) => bars = true,
+                Some((Mark::Call, key)) => call = Some(key),
+                None => {}
+            }
         }
-        let modifiers = self.inst.modifiers;
-        let on = self.resolved.modifiers().filter(|it| slot.info.takes(it.modifier) && modifiers.bit(it.modifier, bit));
-        let marks = on.filter_map(|it| it.mark);
-        let has = |wanted| marks.clone().find(|(mark, _)| *mark == wanted).map(|(_, key)| key);
-        let bars = has(Mark::Bars).is_some();
         // A minus sign before a bare constant would be taken as part of it.
-        let minus_as_call = has(Mark::Minus).filter(|_| !bars && operand.reg().is_none());
-        let call = has(Mark::Call).or(minus_as_call);
+        let call = call.or(minus.filter(|_| !bars && operand.reg().is_none()));
         if let Some(key) = call {
             self.out.extend([key, "("]);
-        } else if has(Mark::Minus).is_some() {
+        } else if minus.is_some() {
             self.out.push('-');
         }
-        self.out.extend(bars.then_some('|'));
+        if bars {
+            self.out.push('|');
+        }
         self.operand(slot, operand);
-        self.out.extend(bars.then_some('|'));
-        self.out.extend(call.map(|_| ')'));
+        if bars {
+            self.out.push('|');
+        }
+        if call.is_some() {
+            self.out.push(')');
+        }
     }
 
+    #[inline]
     fn operand(&mut self, slot: &Slot, operand: Operand) {
         let accepts = slot.info.accepts;
         match (operand, slot.place) {
+            (Operand::Reg(reg), _) => self.subtarget.isa.print_register(reg, self.out),
             (Operand::None, Place::Absent(word)) => self.out.push_str(word),
             (Operand::Imm(value), Place::Field(field)) if accepts.has(Accepts::IMMEDIATE) => {
                 self.immediate(slot, field, value);
@@ -173,13 +197,13 @@ impl Printer<'_> {
         {
             let high = self.inst.modifiers.bit(by, slot.info.modifier_bit.into());
             if named_with.is_none_or(|feature| self.subtarget.has(feature)) || high && slot.half_bit.is_some() {
-                self.out.push_str(if high { ".h" } else { ".l" });
+                self.out.push('.');
+                self.out.push(if high { 'h' } else { 'l' });
             }
         }
     }
 
-    fn immediate(&mut self, slot: &Slot, field: u16, value: i64) {
-        let field = &self.subtarget.isa.fields[usize::from(field)];
+    fn immediate(&mut self, slot: &Slot, field: &Field, value: i64) {
         let value = if field.signed { field.extend(value as u64 & field.mask) } else { value };
         match self.subtarget.spelling(slot.immediate.spellings, value, self.inst.modifiers) {
             Some(spelling) => {
@@ -202,11 +226,12 @@ impl Printer<'_> {
             Some((_, Err(float))) => self.out.push_str(float),
             None => {
                 let word = constants.forced_word(value).map_or(value, i64::from);
-                let ambiguous = slot.place != Place::Literal && subtarget.inline(constants, word).is_some()
+                // Without `lit`, it would be read back as an inline constant, or be refused as too wide.
+                let ambiguous = slot.place != Place::Literal && subtarget.inline_in_text(constants, word).is_some()
                     || constants.width < 32 && word >> constants.width != 0;
-                self.out.push_str(if ambiguous { "lit(" } else { "" });
+                push_short(self.out, if ambiguous { "lit(" } else { "" });
                 push_hex(self.out, word);
-                self.out.extend(ambiguous.then_some(')'));
+                push_short(self.out, if ambiguous { ")" } else { "" });
             }
         }
     }

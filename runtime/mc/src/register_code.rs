@@ -13,7 +13,7 @@ impl Isa {
 
     /// Appends a register's name.
     pub fn print_register(&self, reg: Reg, out: &mut String) {
-        let file = self.file_of(reg).map(|file| self.file(file)).filter(|file| !file.prefix.is_empty());
+        let file = self.register_files.iter().find(|file| file.contains(reg)).filter(|file| !file.prefix.is_empty());
         let (prefix, index) = match file {
             Some(file) => (file.prefix, reg.unit - file.first),
             None => match self.named(reg) {
@@ -21,7 +21,10 @@ impl Isa {
                 None => ("unit", reg.unit),
             },
         };
-        out.push_str(prefix);
+        match prefix.as_bytes() {
+            &[letter] => out.push(char::from(letter & 0x7f)),
+            _ => out.push_str(prefix),
+        }
         if reg.size == 1 {
             push_decimal(out, index.into());
         } else {
@@ -54,11 +57,6 @@ impl Isa {
 }
 
 impl Subtarget {
-    #[inline]
-    fn codes_where(&self, test: impl Fn(&RegisterCodes) -> bool) -> Option<&'static RegisterCodes> {
-        self.isa.register_codes.iter().find(|row| test(row) && self.meets(row.when))
-    }
-
     /// Whether the processor has all of a register's units.
     pub fn has_register(&self, reg: Reg) -> bool {
         self.register_code(reg).is_ok()
@@ -76,7 +74,11 @@ impl Subtarget {
         let holds = |row: &RegisterCodes| {
             reg.unit >= row.unit && u32::from(reg.unit - row.unit) + u32::from(reg.size) <= u32::from(row.count)
         };
-        let row = self.codes_where(holds).ok_or_else(|| Problem::NoSuchRegister(self.name()))?;
+        let [_, rows] = self.register_rows(reg.unit);
+        let row = rows
+            .iter()
+            .find(|row| holds(row) && self.meets(row.when))
+            .ok_or_else(|| Problem::NoSuchRegister(self.name()))?;
         Ok((row.file, row.code + (reg.unit - row.unit)))
     }
 
@@ -99,9 +101,10 @@ impl Subtarget {
     }
 
     /// The operand of `size` units that has this code, and its file.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn register_with_code(&self, code: u16, size: u8) -> Option<(RegisterFile, Reg)> {
-        let row = self.codes_where(|row| code.wrapping_sub(row.code) < row.count)?;
+        let [rows, _] = self.register_rows(code);
+        let row = rows.iter().find(|row| code.wrapping_sub(row.code) < row.count && self.meets(row.when))?;
         let unit = row.unit + (code - row.code);
         if self.isa.file(row.file).prefix.is_empty() {
             let fits = |named: &&RegisterRow| named.reg.unit == unit && (named.any_size || named.reg.size == size);

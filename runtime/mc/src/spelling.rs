@@ -4,6 +4,45 @@ use crate::error::Problem;
 use crate::tables::{Notation, Spelling};
 use crate::{Cursor, Mismatch, Modifiers, Parts, Subtarget};
 
+/// Each number below 256 in four bytes: its digits, and then spaces.
+const SMALL: &str = {
+    const BYTES: [u8; 1024] = {
+        let (mut bytes, mut number) = ([b' '; 1024], 0);
+        while number < 256 {
+            let (mut rest, mut at) = (number, digit_count(number));
+            while at > 0 {
+                at -= 1;
+                bytes[4 * number + at] = b'0' + (rest % 10) as u8;
+                rest /= 10;
+            }
+            number += 1;
+        }
+        bytes
+    };
+    match str::from_utf8(&BYTES) {
+        Ok(text) => text,
+        Err(_) => unreachable!(),
+    }
+};
+
+const fn digit_count(small: usize) -> usize {
+    1 + (small >= 10) as usize + (small >= 100) as usize
+}
+
+// Printing is mostly numbers, and these are several times as fast as `write!`. A copy of fixed length that is then
+// cut short has no branch to mispredict.
+#[inline]
+pub(crate) fn push_decimal(out: &mut String, value: i64) {
+    let Ok(small) = u8::try_from(value).map(usize::from) else { return push_digits::<10>(out, value, "") };
+    let end = out.len() + digit_count(small);
+    out.push_str(&SMALL[4 * small..4 * small + 4]);
+    out.truncate(end);
+}
+
+pub(crate) fn push_hex(out: &mut String, value: i64) {
+    push_digits::<16>(out, value, "0x");
+}
+
 fn push_digits<const RADIX: u64>(out: &mut String, value: i64, prefix: &str) {
     let mut digits = [0; 20];
     let (mut rest, mut start) = (value.unsigned_abs(), digits.len());
@@ -19,21 +58,28 @@ fn push_digits<const RADIX: u64>(out: &mut String, value: i64, prefix: &str) {
         out.push('-');
     }
     out.push_str(prefix);
-    out.extend(digits[start..].iter().map(|&digit| char::from(digit)));
+    digits[start..].iter().for_each(|&digit| out.push(char::from(digit & 0x7f)));
 }
 
-// Printing is mostly numbers, and these are several times as fast as `write!`.
-pub(crate) fn push_decimal(out: &mut String, value: i64) {
-    push_digits::<10>(out, value, "");
-}
-
-pub(crate) fn push_hex(out: &mut String, value: i64) {
-    push_digits::<16>(out, value, "0x");
+/// Appends text that is mostly a byte or two, for which a call to copy it would cost the most.
+#[inline]
+pub(crate) fn push_short(out: &mut String, text: &str) {
+    match text {
+        "" => {}
+        " " => out.push(' '),
+        ", " => out.push_str(", "),
+        _ => out.push_str(text),
+    }
 }
 
 /// The places of an array's elements, given the bits that are in use.
 fn elements(used: u32, width: u8) -> impl Iterator<Item = u32> {
-    (0..u32::BITS - used.leading_zeros()).step_by(width.into()).filter(move |at| used >> at & 1 != 0)
+    let mut left = u64::from(used);
+    std::iter::from_fn(move || {
+        let at = (left != 0).then(|| left.trailing_zeros())?;
+        left &= !0 << (at + u32::from(width));
+        Some(at)
+    })
 }
 
 impl Spelling {

@@ -66,8 +66,8 @@ pub enum SubtargetError {
     UnknownProcessor { name: String, nearest: &'static str },
     #[error("unknown feature '{name}'; the nearest is '{nearest}'")]
     UnknownFeature { name: String, nearest: &'static str },
-    #[error("processor '{name}' was left out of this build; turn on the Cargo feature for {generation}")]
-    NotBuilt { name: &'static str, generation: &'static str },
+    #[error("processor '{name}' was left out of this build; turn on the Cargo feature '{feature}'")]
+    NotBuilt { name: &'static str, feature: &'static str },
 }
 
 /// A processor with its features: all that decides which instructions exist and how they are encoded.
@@ -98,7 +98,7 @@ impl Subtarget {
         let row = &isa.processors[index];
         let generation = &isa.generations[usize::from(row.generation.0)];
         if !generation.enabled {
-            return Err(SubtargetError::NotBuilt { name: row.name, generation: generation.name });
+            return Err(SubtargetError::NotBuilt { name: row.name, feature: generation.cargo_feature });
         }
         let mut subtarget = Self {
             isa,

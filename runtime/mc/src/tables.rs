@@ -69,8 +69,14 @@ pub struct GenerationRow {
     pub lineage: u32,
     /// Whether its encodings were built in.
     pub enabled: bool,
-    /// Its formats, those with the most fixed bits first.
-    pub formats: Span,
+    /// The Cargo feature that builds them in.
+    pub cargo_feature: &'static str,
+    /// The roots of its decoding trees: for whole instructions and first halves, and for second halves.
+    pub trees: [u32; 2],
+    /// Where its masks start: two words for each opcode, with a bit for each of its encodings that holds here.
+    pub masks: u32,
+    /// Its words that say, for each code and each unit, which row of the registers' codes to look at first.
+    pub registers: Span,
 }
 
 /// A processor.
@@ -80,6 +86,8 @@ pub struct ProcessorRow {
     pub name: &'static str,
     /// Its other names.
     pub aliases: &'static [&'static str],
+    /// It is no real processor, and messages do not offer it.
+    pub is_stand_in: bool,
     /// Whose encodings it has.
     pub generation: Generation,
     /// What it has unless told otherwise.
@@ -142,6 +150,8 @@ pub struct Constants {
     pub literal_code: u16,
     /// How the literal word is widened.
     pub widening: Widening,
+    /// In text, an integer that only has the low 16 bits of an inline constant is a literal.
+    pub reads_words: bool,
 }
 
 /// A modifier.
@@ -171,7 +181,7 @@ pub struct FormRow {
 }
 
 /// Some bits of a field.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Piece {
     /// The lowest one's place in the instruction.
     pub at: u8,
@@ -188,10 +198,12 @@ pub struct Piece {
 }
 
 /// Where a value lies in an instruction.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Field {
     /// Its bits.
     pub pieces: &'static [Piece],
+    /// For the usual field, which is one plain piece: its place in the instruction, and in the value.
+    pub simple: Option<(u8, u8)>,
     /// The bits of the value that they hold.
     pub mask: u64,
     /// The highest is the sign.
@@ -205,23 +217,17 @@ pub struct Field {
 pub struct Format {
     /// Its size in bytes, less any literal.
     pub size: u8,
-    /// Which bits are fixed.
-    pub mask: u128,
-    /// What they are.
-    pub bits: u128,
-    /// The index of the opcode's field.
-    pub opcode: u16,
+    /// The opcode's bits.
+    pub opcode: &'static Field,
     /// The modifier that picks the half of a register, and the feature with which both halves are named.
     pub halves: Option<(Modifier, Option<Feature>)>,
-    /// The encodings that use it, by number.
-    pub encodings: Span,
 }
 
 /// Where an operand is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// In the field of this index.
-    Field(u16),
+    /// In this field.
+    Field(&'static Field),
     /// In the literal word.
     Literal,
     /// Nowhere: it can only be its fixed register.
@@ -282,8 +288,8 @@ pub enum Mark {
 pub struct ModifierSlot {
     /// Which it is.
     pub modifier: Modifier,
-    /// The index of its field.
-    pub field: u16,
+    /// Its bits.
+    pub field: &'static Field,
     /// The bits of its value that this instruction has a use for.
     pub used: u32,
     /// How it is written on operands, and the name of the call that does the same.
@@ -300,6 +306,8 @@ pub struct ModifierSlot {
     pub always_shown: bool,
     /// The text must give it.
     pub required: bool,
+    /// The bit of a tied operand, which is only shown, and the bit of its result, whose value it shows.
+    pub echo: Option<(u8, u8)>,
 }
 
 /// How a number is written.
@@ -364,12 +372,20 @@ pub struct Syntax {
     pub tail: &'static str,
 }
 
-/// What the instructions of one layout have in common: which bits neither the opcode, an operand nor a modifier
-/// sets, what those bits are, and which bits of `Modifiers` may be set.
+/// What the instructions of one layout have in common.
 #[derive(Debug)]
-pub struct Pattern(pub u128, pub u128, pub u128);
+pub struct Pattern {
+    /// The bits that neither the opcode, an operand nor a modifier sets.
+    pub mask: u128,
+    /// What they are.
+    pub bits: u128,
+    /// The bits of `Modifiers` that may be set.
+    pub allowed: u128,
+    /// The bits that modifiers have, if zeros in all of them mean that there is nothing to set or to print.
+    pub quiet: Option<u128>,
+}
 
-/// A mnemonic, in the table of text, and the opcodes that go or went by it. They are sorted.
+/// A mnemonic, in the table of text, and the opcodes that go or went by it.
 #[derive(Debug)]
 pub struct Mnemonic(pub Span, pub Span);
 

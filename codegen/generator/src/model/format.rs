@@ -68,6 +68,7 @@ pub(crate) struct Format<'a> {
     pub modifiers: Vec<Group<'a, usize>>,
     pub takes_literal: bool,
     pub widest_operand: u8,
+    pub only_if_widest: bool,
     pub refuses_tied: bool,
     pub only_with: &'a str,
     /// The modifier that picks the half of a register, and the feature with which both halves are named.
@@ -91,6 +92,7 @@ impl<'a> Format<'a> {
             modifiers: Vec::new(),
             takes_literal: record.get("takesLiteral")?,
             widest_operand: record.get("widestOperand")?,
+            only_if_widest: record.get("onlyIfWidest")?,
             refuses_tied: record.get("refusesTied")?,
             only_with: record.get("onlyWith")?,
             halves: record.get::<Option<Record>>("halves")?.map(|it| (target.modifier(it).id, names_halves)),
@@ -149,7 +151,7 @@ impl<'a> Format<'a> {
 
     fn piece(&self, item: Record<'a>) -> Result<Piece, Error> {
         let (high, low, from): (u32, u32, u32) = (item.get("high")?, item.get("low")?, item.get("from")?);
-        if high < low || high >= 8 * self.size || from.saturating_add(high - low) >= 63 {
+        if high < low || high >= 8 * self.size || high - low >= 56 || from.saturating_add(high - low) >= 63 {
             let (size, name) = (8 * self.size, self.name);
             return Err(self
                 .record

@@ -21,6 +21,8 @@ pub(crate) struct ModifierSlot<'a> {
     pub forced: u32,
     pub always_shown: bool,
     pub required: bool,
+    /// The bit of a tied operand, which is only shown, and that of its result.
+    pub echo: Option<(usize, usize)>,
 }
 
 /// The text before each operand that is shown with the operand's index, and the text after the last.
@@ -37,6 +39,8 @@ pub(crate) struct Layout<'a> {
     pub bits: u128,
     /// The bits of `Modifiers` that may be set.
     pub allowed: u128,
+    /// The bits that modifiers have, if zeros in all of them mean that there is nothing to set or to print.
+    pub quiet: Option<u128>,
     pub syntax: Syntax,
 }
 
@@ -57,7 +61,11 @@ impl<'a> Layout<'a> {
         let mut allowed = 0;
         for slot in &modifiers {
             let modifier = &target.modifiers[slot.modifier];
-            let bits = if modifier.signed { modifier.mask() } else { (slot.used | slot.forced) & modifier.mask() };
+            let bits = if modifier.signed && slot.used != 0 {
+                modifier.mask()
+            } else {
+                (slot.used | slot.forced) & modifier.mask()
+            };
             allowed |= u128::from(bits) << modifier.shift;
         }
         for slot in &mut slots {
@@ -80,8 +88,12 @@ impl<'a> Layout<'a> {
             mask |= slot.field.place(slot.forced_mask.into());
             bits |= slot.field.place(slot.forced.into());
         }
+        let quiet = modifiers.iter().try_fold(0, |bits, slot| {
+            let has_value = target.modifiers[slot.modifier].default | slot.unwritten | slot.forced_mask != 0;
+            (!has_value && !slot.always_shown && !slot.required).then(|| bits | slot.field.place(slot.used.into()))
+        });
         let syntax = read_syntax(instruction, &slots)?;
-        Ok(Some(Self { format: index, slots, modifiers, mask, bits, allowed, syntax }))
+        Ok(Some(Self { format: index, slots, modifiers, mask, bits, allowed, quiet, syntax }))
     }
 }
 
@@ -91,8 +103,11 @@ fn place_operands<'a>(
     format: &Format<'a>,
 ) -> Result<Option<Vec<Slot<'a>>>, Error> {
     let operands = &instruction.operands;
-    let is_too_wide = |class: Record| class.get::<u8>("size").is_ok_and(|size| size > format.widest_operand);
-    if operands.iter().any(|operand| is_too_wide(operand.class) || format.refuses_tied && operand.tied_to.is_some())
+    let widest =
+        operands.iter().try_fold(0, |widest, operand| operand.class.get::<u8>("size").map(|it| it.max(widest)))?;
+    if widest > format.widest_operand
+        || format.only_if_widest && widest < format.widest_operand
+        || format.refuses_tied && operands.iter().any(|operand| operand.tied_to.is_some())
         || !(format.only_with.is_empty() || operands.iter().any(|operand| operand.name == format.only_with))
     {
         return Ok(None);
@@ -129,10 +144,14 @@ fn place_modifier<'a>(
         forced: 0,
         always_shown: modifier.record.get("alwaysShown")?,
         required: false,
+        echo: None,
     };
     if item.is_a("Understood") {
         let forced = item.get("value")?;
         let required = forced != modifier.default;
+        if !item.get::<Vec<Record>>("shownAs")?.is_empty() {
+            (slot.spellings, slot.always_shown) = (item.get("shownAs")?, true);
+        }
         return Ok(Some(ModifierSlot { forced_mask: modifier.mask(), forced, required, ..slot }));
     }
 
@@ -160,6 +179,11 @@ fn place_modifier<'a>(
         };
         let present = slots.iter().filter(takes).fold(0, |used, slot| used | 1 << slot.info.modifier_bit);
         slot.used &= option.map_or(Ok(None), |option| option.get("operandBits"))?.unwrap_or(present);
+        let tied = slots.iter().filter(takes).find_map(|it| Some((it, &slots[it.info.tied_to?])));
+        if let Some((tied, result)) = tied.filter(|(_, result)| result.is_half) {
+            slot.used &= !(1 << tied.info.modifier_bit);
+            slot.echo = Some((tied.info.modifier_bit, result.info.modifier_bit));
+        }
     }
     Ok((slot.used != 0).then_some(slot))
 }
@@ -214,6 +238,9 @@ fn read_syntax(instruction: &Instruction<'_>, slots: &[Slot<'_>]) -> Result<Synt
         return Ok((operands, String::new()));
     }
 
+    if !text.is_ascii() {
+        return Err(record.error(format!("the syntax of {record} is not ASCII")));
+    }
     let mut pieces = text.split('$');
     let mut before = format!(" {}", pieces.next().unwrap_or_default());
     for piece in pieces {

@@ -33,6 +33,8 @@ impl<'a> Modifier<'a> {
                     let under = under.ok_or_else(|| record.error("a modifier cannot lie in its own bits"))?;
                     (under.shift + record.get::<u32>("overlayAt")?, under.shift + under.width)
                 }
+                // None may lie across the two words.
+                None if free % 64 + width > 64 => (free.next_multiple_of(64), ROOM),
                 None => (free, ROOM),
             };
             if !(1..=32).contains(&width) || shift + width > end {

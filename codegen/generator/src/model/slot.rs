@@ -177,7 +177,7 @@ impl<'a> Slot<'a> {
         }
 
         let mut per_lane = info.files.iter().map(|&file| registers.files.record(file).get::<bool>("perLane"));
-        self.is_half = format.halves.is_some() && info.ty.bits() == 16 && per_lane.any(|it| it.is_ok_and(|it| it));
+        self.is_half = format.halves.is_some() && self.class.get("isHalf")? && per_lane.any(|it| it.is_ok_and(|it| it));
         self.half_bit = u8::try_from(item.get::<i64>("halfBit")?).ok().filter(|_| self.is_half);
         if let Some(by) = item.get::<Option<Record>>("growsWith")? {
             self.growth = Some((target.modifier(by).id, item.get("growth")?));

@@ -21,7 +21,6 @@ pub fn print(routine: Routine, parts: Parts<'_>, value: u32, out: &mut String) {
 }
 
 pub fn parse(routine: Routine, parts: Parts<'_>, cursor: &mut Cursor<'_>) -> Result<i64, Mismatch> {
-    let word = cursor.peek_word();
     let value = match routine {
         Routine::WaitCounts | Routine::DependencyCounts if cursor.is_at_call() => parse_counters(parts, cursor)?,
         Routine::AluDelay if cursor.is_at_call() => parse_delay(parts, cursor)?,
@@ -29,9 +28,7 @@ pub fn parse(routine: Routine, parts: Parts<'_>, cursor: &mut Cursor<'_>) -> Res
         Routine::HardwareRegister if cursor.eat('{') => parse_hardware_register_fields(parts, cursor)?,
         Routine::Message if cursor.eat_call("sendmsg") => parse_message(parts, cursor)?,
         Routine::IndexedOperands if cursor.eat_call("gpr_idx") => parse_indexed_operands(parts, cursor)?,
-        Routine::MicrocodeVersion if parts.has(word) || parts.values("version").any(|(name, _)| name == word) => {
-            parse_version(parts, cursor)?
-        }
+        Routine::MicrocodeVersion => return parse_version(parts, cursor),
         Routine::SwizzlePattern if cursor.eat_call("swizzle") => swizzle::parse(parts, cursor)?,
         _ => return cursor.integer(),
     };
@@ -217,12 +214,13 @@ fn print_version(parts: Parts<'_>, value: u32, out: &mut String) -> std::fmt::Re
     parts.names().skip(1).filter(|bit| parts.get(bit, value) != 0).try_for_each(|bit| write!(out, "|{bit}"))
 }
 
-fn parse_version(parts: Parts<'_>, cursor: &mut Cursor<'_>) -> Result<u32, Mismatch> {
+fn parse_version(parts: Parts<'_>, cursor: &mut Cursor<'_>) -> Result<i64, Mismatch> {
     let mut value = 0;
     loop {
         value |= match cursor.peek_word() {
-            bit if parts.has(bit) => parts.with(cursor.word(), 0, 1),
-            _ => parts.parse("version", cursor)?,
+            bit if parts.has(bit) => parts.with(cursor.word(), 0, 1).into(),
+            word if parts.values("version").any(|(name, _)| name == word) => parts.parse("version", cursor)?.into(),
+            _ => cursor.integer_before_bar()?,
         };
         if !cursor.eat('|') {
             return Ok(value);

@@ -126,8 +126,9 @@ fn a_bad_line_is_passed_over() {
 fn bytes_as_numbers() {
     let source =
         "0x00,0x00 0x81 191 # the end\n0xff,0xff,0xff,0xff\n[0xff 0xff 0xff 0xff 0 0 0x81 0xbf] [1 0 0x80 0xbf] zz";
-    let (text, diagnostics) = assembly::disassemble_hex(&gfx900(), source, &Options::default());
-    assert_eq!(text, "\ts_endpgm\n\ts_nop 1\n");
+    let mut text = Vec::new();
+    let diagnostics = assembly::disassemble_hex(&gfx900(), source, &Options::default(), &mut text).unwrap();
+    assert_eq!(text, b"\ts_endpgm\n\ts_nop 1\n");
     let places: Vec<_> = diagnostics.iter().map(|it| (it.line, it.column, it.is_warning)).collect();
     assert_eq!(places, [(2, 1, true), (3, 2, false), (3, 53, false)]);
 }

@@ -1,5 +1,6 @@
 //! Reading a statement as one particular encoding.
 
+use crate::cursor::is_same;
 use crate::encode::Word;
 use crate::encoding::Resolved;
 use crate::error::Problem;
@@ -111,7 +112,7 @@ impl<'a, 'text> Matcher<'a, 'text> {
 
     /// Passes over the text between two operands, whose commas may be left out.
     fn punctuation(&mut self, text: &str) -> Result<(), Mismatch> {
-        for mark in text.chars() {
+        for mark in text.bytes().map(char::from) {
             match mark {
                 ' ' => {}
                 ',' => drop(self.cursor.eat(',')),
@@ -144,6 +145,9 @@ impl<'a, 'text> Matcher<'a, 'text> {
         {
             return Err(Mismatch::at(at, "this value does not go with the instruction's other modifiers"));
         }
+        if self.resolved.pattern().quiet.is_some() {
+            return Ok(());
+        }
         for (index, slot) in self.resolved.modifiers().enumerate() {
             let is_forced = self.inst.modifiers.get(slot.modifier) as u32 & slot.forced_mask == slot.forced;
             if slot.required && seen >> index & 1 == 0 || !is_forced {
@@ -161,8 +165,9 @@ impl<'a, 'text> Matcher<'a, 'text> {
     /// Reads an operand that is written as a modifier is, if `key` is one's.
     fn keyed_operand(&mut self, key: &str) -> Result<bool, Mismatch> {
         for (index, slot) in self.resolved.slots().enumerate().filter(|(_, slot)| slot.immediate.optional) {
-            let spelling = &self.spellings(slot.immediate.spellings)[0];
-            if !key.is_empty() && spelling.key == key {
+            // The last spelling is the most general.
+            let mut spellings = self.spellings(slot.immediate.spellings).iter();
+            if let Some(spelling) = spellings.rfind(|spelling| !key.is_empty() && spelling.key == key) {
                 self.places.operands[index] = self.cursor.position();
                 self.inst.operands[index] = Operand::Imm(self.subtarget.read_spelt(spelling, !0, self.cursor)?);
                 return Ok(true);
@@ -181,9 +186,9 @@ impl<'a, 'text> Matcher<'a, 'text> {
         let mut failure = None;
         for (index, slot) in self.resolved.modifiers().enumerate().filter(|(_, slot)| slot.mark.is_none()) {
             for spelling in self.spellings(slot.spellings) {
-                if spelling.key == key && self.subtarget.meets(spelling.when) {
+                if is_same(spelling.key, key) && self.subtarget.meets(spelling.when) {
                     self.cursor.rewind(after_key);
-                    match self.subtarget.read_spelt(spelling, slot.used, self.cursor) {
+                    match self.subtarget.read_spelt(spelling, slot.listed(), self.cursor) {
                         Ok(value) => return Ok((index, slot, spelling, value)),
                         Err(mismatch) => failure = Some(mismatch),
                     }
@@ -209,9 +214,9 @@ impl<'a, 'text> Matcher<'a, 'text> {
         if self.spellings(slot.spellings).iter().all(|spelling| spelling.notation == Notation::Array(1)) {
             // A half that is named on its register stays picked.
             let is_half = self.resolved.format().halves.is_some_and(|(by, _)| by == modifier);
-            value |= self.inst.modifiers.get(modifier) & if is_half { !0 } else { !used };
+            value = value & used | self.inst.modifiers.get(modifier) & if is_half { !0 } else { !used };
         } else if used != 0 {
-            let field = &self.subtarget.isa.fields[usize::from(slot.field)];
+            let field = slot.field;
             field.admit(value).map_err(|problem| Mismatch::new(at, problem))?;
         }
         self.inst.modifiers.set(modifier, value);

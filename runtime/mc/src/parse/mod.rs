@@ -5,9 +5,10 @@ mod operand;
 
 use std::ops::Range;
 
-use crate::cursor::{Cause, is_word_byte};
+use crate::cursor::{Cause, is_same, is_word_byte};
 use crate::encode::Word;
 use crate::encoding::Resolved;
+use crate::error::Problem;
 use crate::subtarget::nearest;
 use crate::tables::Encoding;
 use crate::{Cursor, Expressions, Fixup, Form, Inst, Mismatch, Opcode, Subtarget};
@@ -54,7 +55,11 @@ struct Name {
     suffix: &'static str,
 }
 
-/// Longer than any mnemonic with its suffix.
+/// How much a failure says: whether it read the whole statement, how far it got, whether it names a rule and not just
+/// the operand that was expected, and whether it is the most general form's.
+type Merit = (bool, usize, bool, bool);
+
+/// How much of an unknown mnemonic is compared with the known ones.
 const LONGEST_MNEMONIC: usize = 64;
 
 impl Subtarget {
@@ -72,7 +77,9 @@ impl Subtarget {
         let Some((form, separator)) = self.isa.forms[usize::from(first.inst.form.0)].partner else {
             return Ok(Parsed { inst: first.inst, partner: None, word: first.word });
         };
-        separator.chars().try_for_each(|mark| cursor.expect(mark))?;
+        if !separator.chars().all(|mark| cursor.eat(mark)) {
+            return Err(Mismatch::new(cursor.position(), Problem::ExpectedWord(separator)));
+        }
         let second = self.parse_one(cursor, Some(form), first.word)?;
         // A rule that spans the two is broken by the second.
         self.isa.dialect.check(self, &first.inst, Some(&second.inst)).map_err(|error| second.places.locate(error))?;
@@ -89,39 +96,39 @@ impl Subtarget {
         cursor.advance(written.len());
         let operands = cursor.position();
 
-        let mut best: Option<(Mismatch, bool)> = None;
-        let is_current = self.rows_called(name).any(|row| row.mnemonic() == name.index && self.meets(row.when()));
-        for row in self.rows_called(name) {
-            let is_called = if is_current { row.mnemonic() == name.index } else { self.is_alias(name, row) };
-            if !self.meets(row.when()) || !is_called {
-                continue;
-            }
+        let mut best: Option<(Mismatch, Merit)> = None;
+        let here = self.isa.list(self.isa.mnemonics[name.index].1).iter().flat_map(|&opcode| self.rows(Opcode(opcode)));
+        let is_current = here.clone().any(|row| row.mnemonic() == name.index);
+        for row in here.filter(|&row| if is_current { row.mnemonic() == name.index } else { self.is_alias(name, row) })
+        {
             let form = &self.isa.forms[usize::from(row.form().0)];
             let is_in_place = second.map_or(!form.is_second, |second| row.form() == second);
-            if !is_in_place || !(name.suffix.is_empty() || form.suffix == name.suffix) {
+            if !is_in_place || !(name.suffix.is_empty() || is_same(form.suffix, name.suffix)) {
                 continue;
             }
             cursor.rewind(operands);
             match Matcher::new(self, Resolved::new(self.isa, row), cursor, start).run(word) {
                 Ok(found) => return Ok(found),
-                Err(failure) => best = Some(better(best, failure)),
+                Err((mismatch, is_whole)) => {
+                    let is_specific = !matches!(mismatch.cause, Cause::Problem(Problem::Expected { .. }));
+                    let merit = (is_whole, mismatch.at, is_specific, row.form() == self.isa.default_form(row.opcode()));
+                    if best.as_ref().is_none_or(|(_, old)| merit > *old) {
+                        best = Some((mismatch, merit));
+                    }
+                }
             }
         }
         Err(best.map_or_else(|| fail(self.unavailable(written, name, second.is_some())), |(mismatch, _)| mismatch))
     }
 
     fn find_mnemonic(&self, written: &str) -> Option<Name> {
-        let mut buffer = [0; LONGEST_MNEMONIC];
-        let lower = buffer.get_mut(..written.len())?;
-        lower.copy_from_slice(written.as_bytes());
-        lower.make_ascii_lowercase();
-        let text = self.isa.text.as_bytes();
-        let find = |base: &[u8], suffix| {
-            let index = self.isa.mnemonics.binary_search_by(|row| text[row.0.range()].cmp(base)).ok()?;
-            Some(Name { index, suffix })
-        };
-        let mut suffixes = self.isa.forms.iter().map(|form| form.suffix).filter(|suffix| !suffix.is_empty());
-        suffixes.find_map(|suffix| find(lower.strip_suffix(suffix.as_bytes())?, suffix)).or_else(|| find(lower, ""))
+        let written = written.as_bytes();
+        let with_suffix = self.isa.forms.iter().filter(|form| !form.suffix.is_empty()).find_map(|form| {
+            let (base, end) = written.split_at(written.len().checked_sub(form.suffix.len())?);
+            let index = end.eq_ignore_ascii_case(form.suffix.as_bytes()).then(|| self.isa.find_mnemonic(base))??;
+            Some(Name { index, suffix: form.suffix })
+        });
+        with_suffix.or_else(|| Some(Name { index: self.isa.find_mnemonic(written)?, suffix: "" }))
     }
 
     /// All encodings of all instructions that go or went by a mnemonic.
@@ -169,7 +176,8 @@ impl Subtarget {
                 when.0 >> processor.generation.0 & 1 != 0 && when.1.is_none_or(|it| processor.features.contains(it))
             })
         };
-        let runs = self.isa.processors.chunk_by(|a, b| has(a) == has(b)).filter(|run| has(&run[0]));
+        let real: Vec<_> = self.isa.processors.iter().filter(|processor| !processor.is_stand_in).collect();
+        let runs = real.chunk_by(|a, b| has(a) == has(b)).filter(|run| has(run[0]));
         let runs: Vec<String> = runs
             .map(|run| match run {
                 [first, _, .., last] => format!("{} to {}", first.name, last.name),
@@ -180,13 +188,5 @@ impl Subtarget {
             true => format!("the instruction has no '{}' form", name.suffix),
             false => format!("{} has no '{written}', which is on {}", self.name(), runs.join(", ")),
         }
-    }
-}
-
-/// Of two failures, the one that says more: one that read the whole statement, or else the one that got further.
-fn better(old: Option<(Mismatch, bool)>, new: (Mismatch, bool)) -> (Mismatch, bool) {
-    match old {
-        Some(old) if (old.1, old.0.at) > (new.1, new.0.at) => old,
-        _ => new,
     }
 }

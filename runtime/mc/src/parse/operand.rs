@@ -1,9 +1,9 @@
 //! Reading one operand.
 
 use super::matcher::Matcher;
-use crate::cursor::Number;
+use crate::cursor::{Number, is_same};
 use crate::error::Problem;
-use crate::tables::{Mark, Notation, Place, Slot, Widening};
+use crate::tables::{Field, Mark, Notation, Place, Slot, Widening};
 use crate::{Accepts, Mismatch, Operand, Reg, RegisterFileInfo, Value};
 
 impl Matcher<'_, '_> {
@@ -109,12 +109,13 @@ impl Matcher<'_, '_> {
         }
         let (isa, at, word) = (self.subtarget.isa, self.cursor.position(), self.cursor.peek_word());
         let (prefix, digits) = word.split_at(word.bytes().position(|it| it.is_ascii_digit()).unwrap_or(word.len()));
-        if let Some(file) = isa.register_files.iter().find(|file| file.prefix == prefix)
+        if let Some(file) = isa.register_files.iter().find(|file| is_same(file.prefix, prefix))
             && digits.bytes().all(|byte| byte.is_ascii_digit())
         {
             self.cursor.advance(word.len());
             if !digits.is_empty() {
-                let index = digits.parse().unwrap_or(i64::MAX);
+                let index =
+                    digits.bytes().fold(0, |index: i64, digit| (10 * index + i64::from(digit - b'0')).min(1 << 32));
                 return self.numbered(file, index, index, at).map(Some);
             }
             if self.cursor.eat('[') {
@@ -125,7 +126,7 @@ impl Matcher<'_, '_> {
             }
             self.cursor.rewind(at);
         }
-        let named = isa.registers.iter().find(|row| row.names.contains(&word));
+        let named = isa.registers.iter().find(|row| row.names.iter().any(|name| is_same(name, word)));
         if named.is_some() {
             self.cursor.advance(word.len());
         }
@@ -142,9 +143,8 @@ impl Matcher<'_, '_> {
         Ok(file.reg(first as u16, (last - first + 1) as u8))
     }
 
-    fn immediate(&mut self, slot: &'static Slot, field: u16) -> Result<Operand, Mismatch> {
+    fn immediate(&mut self, slot: &'static Slot, field: &Field) -> Result<Operand, Mismatch> {
         let (subtarget, at) = (self.subtarget, self.cursor.position());
-        let field = &subtarget.isa.fields[usize::from(field)];
         let spelling = &self.spellings(slot.immediate.spellings)[0];
         let value = if matches!(spelling.notation, Notation::Routine(_) | Notation::Name(_) | Notation::Keyword) {
             let mut spellings = self.spellings(slot.immediate.spellings).iter().filter(|it| subtarget.meets(it.when));
@@ -190,9 +190,15 @@ impl Matcher<'_, '_> {
         }
         let constants = subtarget.constants_of(&slot.info);
         let is_inline = |value| !forced && slot.place != Place::Literal && subtarget.inline(constants, value).is_some();
+        if let (Number::Value(Value::Number(value)), false) = (&number, forced || slot.place == Place::Literal) {
+            let only_way = || Some(*value).filter(|&it| !slot.info.accepts.has(Accepts::LITERAL) && is_inline(it));
+            if let Some(value) = subtarget.inline_in_text(constants, *value).or_else(only_way) {
+                return Ok(Operand::Imm(value));
+            }
+        }
         let word = match number {
             Number::Value(Value::Symbol(symbol)) => return Ok(Operand::Symbol(symbol)),
-            Number::Value(Value::Number(value)) if is_inline(value) => return Ok(Operand::Imm(value)),
+            Number::Value(Value::Number(value @ -0x8000..0)) if constants.reads_words => Some(value as u32),
             // A number that fits in the literal word is that word, whatever a 64-bit operand makes of it.
             Number::Value(Value::Number(value)) if constants.width == 64 && (-1 << 31..1 << 32).contains(&value) => {
                 Some(value as u32)

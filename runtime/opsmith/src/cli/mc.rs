@@ -99,13 +99,17 @@ pub fn run(options: Options) -> Result<(), Failure> {
     let list = options.filetype == FileType::Asm && !options.check_timing;
     let settings =
         assembly::Options { file_name: &file_name, list, show_encoding: options.show_encoding, include: &include };
-    let (text, diagnostics, object) = if options.disassemble {
-        let (text, diagnostics) = assembly::disassemble_hex(&environment, source, &settings);
-        (text, diagnostics, Default::default())
-    } else {
-        let assembled = assembly::assemble(&environment, source, &settings);
-        (assembled.listing, assembled.diagnostics, assembled.object)
-    };
+    if options.disassemble {
+        let (mut outcome, is_file) = (Ok(()), files::named(options.output.as_deref()).is_some());
+        let written = files::write(options.output.as_deref(), |out| {
+            outcome = report(&assembly::disassemble_hex(&environment, source, &settings, out)?);
+            // A failure here discards the file.
+            if is_file && outcome.is_err() { Err(std::io::ErrorKind::InvalidData.into()) } else { Ok(()) }
+        });
+        return outcome.and(written);
+    }
+    let assembled = assembly::assemble(&environment, source, &settings);
+    let (text, diagnostics, object) = (assembled.listing, assembled.diagnostics, assembled.object);
     let outcome = report(&diagnostics);
     match options.filetype {
         // The good lines go to a pipe whatever the others are, but a file is written whole or not at all.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::machine::{mark, reg, value_type};
 use super::pool::{Tables, feature, joined, optional, try_joined};
+use super::search::{self, Search};
 use super::spellings;
 use crate::model::Target;
 use crate::model::encoding::Encodings;
@@ -35,12 +36,12 @@ pub(super) fn fill<'a>(
     };
     let mnemonics = writer.mnemonics()?;
     let mut layouts = vec![None; encodings.layouts.len()];
-    let mut first = 0;
+    let (mut first, mut patterns) = (0, Vec::new());
     for (instruction, default_form) in target.instructions.iter().zip(default_forms) {
         let rows = encodings.rows[first..].iter().take_while(|row| row.opcode == usize::from(instruction.opcode));
         let start = first;
         for row in rows {
-            let layout = match layouts[row.layout] {
+            let (layout, pattern) = match layouts[row.layout] {
                 Some(index) => index,
                 None => *layouts[row.layout].insert(writer.layout(&encodings.layouts[row.layout])?),
             };
@@ -54,6 +55,7 @@ pub(super) fn fill<'a>(
                     "0x{number:x}_{generations:08x}_{needs:02x}_{form:02x}_{mnemonic:04x}_{layout:04x}_{opcode:04x}"
                 ),
             );
+            patterns.push(pattern);
             first += 1;
         }
         let row = format!(
@@ -66,7 +68,8 @@ pub(super) fn fill<'a>(
         writer.tables.push("opcodes", row);
         writer.tables.note("opcodes", format_args!("{} {}", instruction.name, instruction.record.location()));
     }
-    writer.formats(encodings, enabled)
+    writer.formats(encodings);
+    writer.generations(encodings, &patterns, enabled)
 }
 
 /// Each instruction's most general form.
@@ -104,6 +107,7 @@ impl<'a, 'w> Writer<'a, 'w> {
             names.dedup();
             names.into_iter().for_each(|name| opcodes.entry(name).or_default().push(instruction.opcode.into()));
         }
+        self.tables.mnemonic_table = self.tables.list(search::mnemonic_table(opcodes.keys().copied()));
         let indices = opcodes.keys().copied().zip(0..).collect();
         for (name, opcodes) in opcodes {
             let row = format!("Mnemonic({}, {})", self.tables.text(name), self.tables.list(opcodes));
@@ -140,24 +144,33 @@ impl<'a, 'w> Writer<'a, 'w> {
         )
     }
 
-    fn layout(&mut self, layout: &'w Layout<'a>) -> Result<usize, Error> {
+    /// The index of a layout, and of its pattern.
+    fn layout(&mut self, layout: &'w Layout<'a>) -> Result<(usize, usize), Error> {
         let slots = layout.slots.iter().map(|slot| self.slot(slot)).collect::<Result<Vec<_>, _>>()?;
         let modifiers = layout.modifiers.iter().map(|slot| self.modifier_slot(slot)).collect::<Result<Vec<_>, _>>()?;
         let [slots, modifiers] = [slots, modifiers].map(|list| list.len() << 24 | self.tables.list_start(list));
-        let Layout { format, mask, bits, allowed, syntax: (operands, tail), .. } = layout;
-        let pattern = self.tables.intern("patterns", format!("Pattern({mask:#x}, {bits:#x}, {allowed:#x})"));
+        let Layout { format, mask, bits, allowed, quiet, syntax: (operands, tail), .. } = layout;
+        let pattern = self.tables.intern(
+            "patterns",
+            format!("Pattern {{ mask: {mask:#x}, bits: {bits:#x}, allowed: {allowed:#x}, quiet: {quiet:?} }}"),
+        );
         let syntax = self.tables.intern("syntaxes", format!("Syntax {{ operands: &{operands:?}, tail: {tail:?} }}"));
         let row = format!("0x{modifiers:08x}_{slots:08x}_0000_{syntax:04x}_{pattern:04x}_{format:04x}");
-        Ok(self.tables.intern("layouts", row))
+        Ok((self.tables.intern("layouts", row), pattern))
     }
 
-    fn field(&mut self, field: &Field) -> usize {
+    /// A reference to a field.
+    fn field(&mut self, field: &Field) -> String {
+        let simple = match field.pieces[..] {
+            [piece] if !piece.inverted && !piece.shared && !piece.if_per_lane => Some((piece.at, piece.from)),
+            _ => None,
+        };
         // The model's pieces have the same fields as the tables'.
         let (pieces, mask, signed, scale) = (&field.pieces, field.mask(), field.signed, field.scale);
-        self.tables.intern(
-            "fields",
-            format!("Field {{ pieces: &{pieces:?}, mask: {mask:#x}, signed: {signed}, scale: {scale} }}"),
-        )
+        let row = format!(
+            "Field {{ pieces: &{pieces:?}, simple: {simple:?}, mask: {mask:#x}, signed: {signed}, scale: {scale} }}"
+        );
+        format!("&FIELDS[{}]", self.tables.intern("fields", row))
     }
 
     fn spellings(&mut self, list: Value<'a>) -> Result<usize, Error> {
@@ -214,10 +227,11 @@ impl<'a, 'w> Writer<'a, 'w> {
         if let Some(&index) = self.modifier_slots.get(slot) {
             return Ok(index);
         }
-        let ModifierSlot { used, unwritten, forced_mask, forced, always_shown, required, .. } = slot;
+        let ModifierSlot { used, unwritten, forced_mask, forced, always_shown, required, echo, .. } = slot;
         let row = format!(
             "ModifierSlot {{ modifier: {}, field: {}, used: {used:#x}, mark: {}, spellings: {}, unwritten: {unwritten}, \
-             forced_mask: {forced_mask}, forced: {forced}, always_shown: {always_shown}, required: {required} }}",
+             forced_mask: {forced_mask}, forced: {forced}, always_shown: {always_shown}, required: {required}, \
+             echo: {echo:?} }}",
             self.modifier(slot.modifier),
             self.field(&slot.field),
             if slot.is_marked { mark(&self.target.modifiers[slot.modifier]) } else { "None".into() },
@@ -226,44 +240,35 @@ impl<'a, 'w> Writer<'a, 'w> {
         Ok(*self.modifier_slots.entry(slot).or_insert(self.tables.intern("modifier_slots", row)))
     }
 
-    /// Writes what the decoder searches: each generation's formats, and each format's encodings by number.
-    fn formats(&mut self, encodings: &Encodings<'a, '_>, enabled: u32) -> Result<(), Error> {
-        let mut users = vec![Vec::new(); encodings.formats.len()];
-        let mut generations = vec![0; encodings.formats.len()];
-        for (index, row) in encodings.rows.iter().enumerate() {
-            users[encodings.format_of(row)].push(index);
-            generations[encodings.format_of(row)] |= row.when.generations;
-        }
-        for (format, mut users) in encodings.formats.iter().zip(users) {
-            users.sort_by_key(|&index| encodings.rows[index].number);
+    fn formats(&mut self, encodings: &Encodings<'a, '_>) {
+        for format in &encodings.formats {
             let halves =
                 format.halves.map(|(by, with)| format!("({}, {})", self.modifier(by), optional(with.map(feature))));
-            let row = format!(
-                "Format {{ size: {}, mask: {:#x}, bits: {:#x}, opcode: {}, halves: {}, encodings: {} }}",
-                format.size,
-                format.fixed_mask,
-                format.fixed_bits,
-                self.field(&format.opcode),
-                optional(halves),
-                self.tables.list(users),
-            );
-            self.tables.push("formats", row);
+            let (size, opcode, halves) = (format.size, self.field(&format.opcode), optional(halves));
+            self.tables.push("formats", format!("Format {{ size: {size}, opcode: {opcode}, halves: {halves} }}"));
             self.tables.note("formats", format_args!("{} {}", format.name, format.record.location()));
         }
-        let subtargets = &self.target.subtargets;
-        for (number, record) in subtargets.generations.iter() {
-            let mut formats: Vec<usize> =
-                (0..generations.len()).filter(|&it| generations[it] >> number & 1 != 0).collect();
-            formats.sort_by_key(|&index| Reverse(encodings.formats[index].fixed_mask.count_ones()));
+    }
+
+    fn generations(&mut self, encodings: &Encodings<'a, '_>, patterns: &[usize], enabled: u32) -> Result<(), Error> {
+        let (target, mut search) = (self.target, Search::default());
+        let candidates = search::candidates(target, encodings, patterns);
+        for (number, record) in target.subtargets.generations.iter() {
+            let is_enabled = enabled >> number & 1 != 0;
             let row = format!(
-                "GenerationRow {{ name: {:?}, lineage: {:#x}, enabled: {}, formats: {} }}",
+                "GenerationRow {{ name: {:?}, cargo_feature: {:?}, lineage: {:#x}, enabled: {is_enabled}, trees: {:?}, masks: {}, \
+                 registers: Span({}, {}) }}",
                 record.get::<&str>("name")?,
-                subtargets.lineages[number],
-                enabled >> number & 1 != 0,
-                self.tables.list(formats),
+                record.get::<&str>("cargoFeature")?,
+                target.subtargets.lineages[number],
+                search.trees(if is_enabled { &candidates } else { &[] }, number)?,
+                if is_enabled { search.masks(target, encodings, number)? } else { 0 },
+                search.registers(target, number),
+                search::register_words(target),
             );
             self.tables.push("generations", row);
         }
+        self.tables.search = search.words;
         Ok(())
     }
 }

@@ -17,6 +17,7 @@ pub(super) fn fill(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error
         tables.push("constants", constants(target, record)?);
     }
     for modifier in &target.modifiers {
+        tables.marks |= modifier.mark.map_or(0, |_| u128::from(modifier.mask()) << modifier.shift);
         let spelt = modifier.record.get::<Vec<Record>>("spellings")?.first().map(|it| it.get("key")).transpose()?;
         let name = modifier.mark.map(|(_, key)| key).or(spelt).unwrap_or(modifier.record.name());
         let (record, mark) = (modifier.record, mark(modifier));
@@ -79,9 +80,10 @@ fn subtargets(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error> {
     }
     for processor in &subtargets.processors {
         let row = format!(
-            "ProcessorRow {{ name: {:?}, aliases: &{:?}, generation: Generation({}), features: {} }}",
+            "ProcessorRow {{ name: {:?}, aliases: &{:?}, is_stand_in: {}, generation: Generation({}), features: {} }}",
             processor.record.get::<&str>("name")?,
             processor.record.get::<Vec<&str>>("aliases")?,
+            processor.record.get::<bool>("isStandIn")?,
             processor.generation,
             feature_set(&processor.features),
         );
@@ -161,7 +163,7 @@ fn constants<'a>(target: &Target<'a>, record: Record<'a>) -> Result<String, Erro
     let float = Type::from_record(record.get("floatType")?)?;
     Ok(format!(
         "Constants {{ types: &[{}], width: {}, float_type: ({}, {}), integers: &[{}], floats: &[{}], \
-         literal_code: {}, widening: Widening::{} }}",
+         literal_code: {}, widening: Widening::{}, reads_words: {} }}",
         try_joined(types)?,
         record.get::<u8>("width")?,
         scalar(float),
@@ -170,5 +172,6 @@ fn constants<'a>(target: &Target<'a>, record: Record<'a>) -> Result<String, Erro
         try_joined(floats)?,
         record.get::<u16>("literalCode")?,
         record.get::<Record>("widening")?,
+        record.get::<bool>("readsWords")?,
     ))
 }

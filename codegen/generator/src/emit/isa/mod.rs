@@ -4,6 +4,7 @@ mod encodings;
 mod machine;
 mod names;
 mod pool;
+mod search;
 mod spellings;
 
 use opsmith_tablegen::Error;

@@ -24,7 +24,7 @@ const FIELDS: [(&str, &str); 22] = [
     ("modifiers", "ModifierRow"),
     ("forms", "FormRow"),
     ("formats", "Format"),
-    ("fields", "Field"),
+    ("mnemonics", "Mnemonic"),
     ("slots", "Slot"),
     ("modifier_slots", "ModifierSlot"),
     ("spellings", "&[Spelling]"),
@@ -34,8 +34,8 @@ const FIELDS: [(&str, &str); 22] = [
     ("layouts", "u128"),
     ("encodings", "u128"),
 ];
-/// The tables that rows of others point into, and the last of the fields.
-const OTHERS: [(&str, &str); 2] = [("mnemonics", "Mnemonic"), ("immediates", "Immediate")];
+/// The tables that rows of others point into.
+const OTHERS: [(&str, &str); 2] = [("fields", "Field"), ("immediates", "Immediate")];
 
 #[derive(Default)]
 struct Table {
@@ -50,6 +50,11 @@ pub(super) struct Tables {
     text: String,
     lists: Vec<u16>,
     known_lists: FxHashMap<Vec<usize>, usize>,
+    /// A `Span` of the lists.
+    pub mnemonic_table: String,
+    /// The bits of `Modifiers` that can be written on operands.
+    pub marks: u128,
+    pub search: Vec<u32>,
 }
 
 impl Tables {
@@ -104,10 +109,15 @@ impl Tables {
         writeln!(part, "    use opsmith_mc::tables::*;\n    use opsmith_mc::*;\n    use super::modifier;\n");
         writeln!(part, "    /// The instruction set.\n    pub static ISA: Isa = Isa {{");
         writeln!(part, "        name: {name:?},\n        text: TEXT,\n        dialect: &super::DIALECT,");
-        for field in FIELDS.iter().map(|(field, _)| *field).chain(["mnemonics", "lists"]) {
+        writeln!(part, "        marks: {:#x},", self.marks);
+        for field in FIELDS.iter().map(|(field, _)| *field).chain(["lists"]) {
             writeln!(part, "        {field}: &{},", field.to_uppercase());
         }
-        writeln!(part, "    }};");
+        writeln!(
+            part,
+            "        mnemonic_table: {},\n        search: SEARCH.as_chunks().0,\n    }};",
+            self.mnemonic_table
+        );
         let empty = Table::default();
         for (field, ty) in FIELDS.into_iter().chain(OTHERS) {
             let Table { text, length, .. } = self.tables.get(field).unwrap_or(&empty);
@@ -120,7 +130,10 @@ impl Tables {
         for line in self.lists.chunks(32) {
             writeln!(part, "        {},", joined(line));
         }
-        writeln!(part, "    ];\n    const TEXT: &str = {:?};\n}}", self.text);
+        // A string of bytes costs the compiler next to nothing, where so many numbers would take it seconds.
+        let bytes: Vec<u8> = self.search.iter().flat_map(|word| word.to_le_bytes()).collect();
+        writeln!(part, "    ];\n    const SEARCH: &[u8] = b\"{}\";", bytes.escape_ascii());
+        writeln!(part, "    const TEXT: &str = {:?};\n}}", self.text);
         Ok(())
     }
 }

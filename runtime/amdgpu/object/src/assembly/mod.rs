@@ -70,8 +70,19 @@ pub fn assemble(environment: &Environment, source: &str, options: &Options) -> A
 /// Disassembles bytes that are written as numbers, such as `0x00,0x00,0x81,0xbf`.
 ///
 /// Bytes that are no instruction are reported and passed over, with the rest of their `[...]` group if they are in one.
-pub fn disassemble_hex(environment: &Environment, source: &str, options: &Options) -> (String, Vec<Diagnostic>) {
-    opsmith_assembler::disassemble_hex(environment.subtarget(), &conventions(environment.subtarget()), source, options)
+pub fn disassemble_hex(
+    environment: &Environment,
+    source: &str,
+    options: &Options,
+    out: &mut dyn std::io::Write,
+) -> std::io::Result<Vec<Diagnostic>> {
+    opsmith_assembler::disassemble_hex(
+        environment.subtarget(),
+        &conventions(environment.subtarget()),
+        source,
+        options,
+        out,
+    )
 }
 
 /// Links an assembled object by itself into a code object that a runtime can load.
