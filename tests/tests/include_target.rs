@@ -1,0 +1,6 @@
+//! What `include_target!` refuses, and in which words. `TRYBUILD=overwrite` refreshes the expected errors.
+
+#[test]
+fn misuse_is_explained() {
+    trybuild::TestCases::new().compile_fail("ui/include_target/*.rs");
+}

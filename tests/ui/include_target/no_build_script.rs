@@ -1,0 +1,3 @@
+opsmith_macros::include_target!(isa);
+
+fn main() {}
