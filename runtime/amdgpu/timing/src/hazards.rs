@@ -52,6 +52,11 @@ impl Hazards {
         }
     }
 
+    #[inline]
+    pub fn has_no_window(&self) -> bool {
+        self.windows.is_empty()
+    }
+
     /// Reports the rules that an instruction would break if it came next.
     #[inline]
     pub fn check(&self, rules: &Rules, inst: &Prepared, mut found: impl FnMut(Breach)) {

@@ -10,6 +10,7 @@ use opsmith_mc::Reg;
 use crate::counters::COUNTERS;
 use crate::flow::State;
 use crate::hazards::{Breach, Hazards};
+use crate::rules::SpecialKinds;
 use crate::scoreboard::{Pending, Scoreboard};
 use crate::{Prepared, Rules, Waits};
 
@@ -52,6 +53,10 @@ impl Monitor {
     /// A FLAT instruction with a lane in the LDS needs [`Self::issue_reaching_lds`] instead.
     #[inline]
     pub fn issue(&mut self, rules: &Rules, prepared: &Prepared, pc: u64) -> Result<(), Violation> {
+        if self.tracker.ignores(rules, prepared) {
+            self.count(rules, prepared);
+            return Ok(());
+        }
         self.issue_reaching_lds(rules, prepared, pc, false)
     }
 
@@ -64,8 +69,7 @@ impl Monitor {
         reaches_lds: bool,
     ) -> Result<(), Violation> {
         let kinds = &prepared.kinds;
-        self.cycles += u64::from(!prepared.is_second_half());
-        self.instructions += u64::from(!prepared.is_second_half() && !kinds.meets(rules.kinds.idle));
+        self.count(rules, prepared);
         self.tracker.check(rules, prepared, reaches_lds)?;
         self.tracker.step(rules, prepared, pc, reaches_lds);
         if let Some(waits) = prepared.waits {
@@ -74,8 +78,13 @@ impl Monitor {
         if kinds.meets(rules.kinds.counted) {
             for rule in rules.events_of(*kinds, reaches_lds) {
                 let (ends, end) = (&mut self.ends[rule.counter as usize], self.cycles + u64::from(rule.event.cycles));
-                ends.drain(..ends.partition_point(|&other| other <= self.cycles));
-                ends.insert(ends.partition_point(|&other| other <= end), end);
+                while ends.front().is_some_and(|&first| first <= self.cycles) {
+                    ends.pop_front();
+                }
+                match ends.back() {
+                    Some(&last) if last > end => ends.insert(ends.partition_point(|&other| other <= end), end),
+                    _ => ends.push_back(end),
+                }
             }
         }
         Ok(())
@@ -94,6 +103,12 @@ impl Monitor {
     /// How long they took: a cycle each, and a wait until what it awaits is ready.
     pub fn cycles(&self) -> u64 {
         self.cycles
+    }
+
+    #[inline]
+    fn count(&mut self, rules: &Rules, prepared: &Prepared) {
+        self.cycles += u64::from(!prepared.is_second_half());
+        self.instructions += u64::from(!prepared.is_second_half() && !prepared.kinds.meets(rules.kinds.idle));
     }
 
     fn wait(&mut self, waits: Waits) {
@@ -122,6 +137,17 @@ impl State for Tracker {
 }
 
 impl Tracker {
+    /// Whether an instruction can neither break a rule now nor change what is tracked, as most cannot.
+    #[inline]
+    fn ignores(&self, rules: &Rules, inst: &Prepared) -> bool {
+        let SpecialKinds { counted, draining, branch_on_vcc, returns, dependent, .. } = rules.kinds;
+        !inst.kinds.meets(counted | draining | branch_on_vcc | returns | dependent)
+            && inst.waits.is_none()
+            && inst.begins == 0
+            && self.hazards.has_no_window()
+            && self.board.ignores(rules, inst)
+    }
+
     pub fn new(rules: &Rules) -> Self {
         Self { board: Scoreboard::default(), hazards: Hazards::new(rules) }
     }

@@ -38,6 +38,8 @@ pub(crate) struct SpecialKinds {
     pub counted: Kinds,
     /// All that need a drain.
     pub draining: Kinds,
+    /// All that have a part in a dependency.
+    pub dependent: Kinds,
     /// All whose constant operand matters.
     pub with_immediate: Kinds,
 }
@@ -120,7 +122,7 @@ impl Rules {
             ending: classifier.kinds(dependency.ended_by.iter().copied()),
             among: Dependency::on(subtarget).position(|other| Some(other) == dependency.among),
         };
-        let dependencies = Dependency::on(subtarget).map(dependency).collect();
+        let dependencies: Vec<_> = Dependency::on(subtarget).map(dependency).collect();
         let idle = classifier.kinds([Kind::Idle]);
         let by_hardware_register = hazards.iter().filter(|rule| rule.hazard.relation == Relation::SameHardwareRegister);
         let kinds = SpecialKinds {
@@ -132,6 +134,9 @@ impl Rules {
             branch_on_vcc: classifier.kinds([Kind::BranchOnVcc]),
             counted: events.iter().fold(Kinds::default(), |all, rule| all | rule.kind),
             draining: drains.iter().fold(Kinds::default(), |all, rule| all | rule.kind),
+            dependent: dependencies
+                .iter()
+                .fold(Kinds::default(), |all, rule| all | rule.first | rule.second | rule.ending),
         };
         let vccz_event = StaleVccz::on(subtarget).find_map(|row| row.after_event);
         let vccz_by_halves = StaleVccz::on(subtarget).any(|row| row.after_event.is_none());

@@ -98,6 +98,12 @@ impl Scoreboard {
         self.footprint = self.pending.iter().fold(Footprint::default(), |all, pending| all.with(pending.reg));
     }
 
+    /// Whether an instruction has none of the registers that matter here.
+    #[inline]
+    pub fn ignores(&self, rules: &Rules, inst: &Prepared) -> bool {
+        !inst.footprint.meets(if rules.vccz_by_halves { self.footprint.with(reg::VCC) } else { self.footprint })
+    }
+
     /// Records what an instruction begins.
     #[inline]
     pub fn issue(&mut self, rules: &Rules, inst: &Prepared, reaches_lds: bool, origin: u64) {
@@ -122,8 +128,10 @@ impl Scoreboard {
             earlier.for_each(|pending| pending.count = (pending.count + 1).min(largest - 1));
         }
         for reg in inst.among(rule.holds) {
+            if self.footprint.meets(Footprint::default().with(reg)) {
+                self.pending.retain(|pending| pending.event != event || !reg.contains(pending.reg));
+            }
             self.footprint = self.footprint.with(reg);
-            self.pending.retain(|pending| pending.event != event || !reg.contains(pending.reg));
             self.pending.push(Pending { reg, event, counter, count: 0, origin });
         }
     }
