@@ -98,7 +98,10 @@ class StaleScalar<Kind first, list<RegisterFile> files, Kind second, list<Kind> 
   let among = DependencyValuHasRead;
   let beforeReturn = true;
 }
-def DependencySaluResult : StaleScalar<KindSalu, [SGPR, TTMP], KindAlu, [KindWaitForScalarResults], CureScalarResults>;
+// LLVM lets a callee read its return address at once.
+let except = [S_SWAPPC_B64, S_CALL_B64] in
+  def KindSaluButCalls : Kind<[IsSALU]>;
+def DependencySaluResult : StaleScalar<KindSaluButCalls, [SGPR, TTMP], KindAlu, [KindWaitForScalarResults], CureScalarResults>;
 let touching = Writes<[VccFile]> in {
   def KindSaluWritingVcc : Kind<[IsSALU]>;
   def KindValuWritingVcc : Kind<[IsVALU]>;
