@@ -141,8 +141,11 @@ impl Dispatch<'_, '_> {
                 let Dispatch { setup, code, memory, lds, .. } = self;
                 let mut machine =
                     Machine { setup, code, memory, lds, wave, inst: &step.decoded.inst, address, debug_trapped: false };
-                let reaches_lds = matches!(action, Action::Flat(_)) && machine.reaches_lds(hook);
-                machine.wave.monitor.issue_reaching_lds(rules, &timing[0], address, reaches_lds)?;
+                if matches!(action, Action::Flat(_)) && machine.reaches_lds(hook) {
+                    machine.wave.monitor.issue_reaching_lds(rules, &timing[0], address, true)?;
+                } else {
+                    machine.wave.monitor.issue(rules, &timing[0], address)?;
+                }
                 hook.call(&mut machine)?;
                 if machine.debug_trapped {
                     let site = self.site(wave, address);

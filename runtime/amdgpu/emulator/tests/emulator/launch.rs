@@ -2,7 +2,7 @@
 
 use opsmith_amdgpu_emulator::{Argument, Error, Event, Launch, Program};
 
-use crate::{load, on};
+use crate::{code_object, on};
 
 /// Copies its kernarg segment to its first argument, a word for each work-item.
 fn copy_arguments() -> Program {
@@ -38,7 +38,7 @@ amdhsa.kernels:
       - { .offset: 20, .size: 4, .value_kind: hidden_dynamic_lds_size }
         .end_amdgpu_metadata
     ";
-    load("gfx900", "", text)
+    Program::load(&code_object("gfx900", "", text)).unwrap()
 }
 
 fn usual_arguments() -> Vec<Argument> {

@@ -6,6 +6,7 @@ mod lanes;
 mod launch;
 mod matrix;
 mod memory;
+mod random;
 
 use opsmith_amdgpu_emulator::{Argument, Error, Fault, Launch, Program, Site};
 use opsmith_amdgpu_object::assembly::{Options, assemble, link};
@@ -31,11 +32,11 @@ fn generation(cpu: &str) -> u32 {
     cpu[3..cpu.len() - 2].parse().unwrap()
 }
 
-fn load(cpu: &str, features: &str, text: &str) -> Program {
+fn code_object(cpu: &str, features: &str, text: &str) -> Vec<u8> {
     let options = TargetOptions { triple: "amdgcn-amd-amdhsa", cpu, features, ..TargetOptions::default() };
     let assembled = assemble(&Environment::new(&options).unwrap(), text, &Options::default());
     assert!(assembled.succeeded(), "{:#?}", assembled.diagnostics);
-    Program::load(&link(assembled.object).unwrap()).unwrap()
+    link(assembled.object).unwrap()
 }
 
 impl<'a> Kernel<'a> {
@@ -48,6 +49,10 @@ impl<'a> Kernel<'a> {
     }
 
     fn program(self) -> Program {
+        Program::load(&self.file()).unwrap()
+    }
+
+    fn file(self) -> Vec<u8> {
         let Kernel { cpu, body, descriptor, .. } = self;
         let (wait, store) = match generation(cpu) {
             ..8 => (
@@ -77,7 +82,7 @@ impl<'a> Kernel<'a> {
              {wait}; s_nop 7; {store}; s_endpgm
              .rodata; .p2align 6; .amdhsa_kernel test; {lines} .end_amdhsa_kernel;"
         );
-        load(cpu, if is_wave64 { "+wavefrontsize64" } else { "" }, &text.replace(';', "\n"))
+        code_object(cpu, if is_wave64 { "+wavefrontsize64" } else { "" }, &text.replace(';', "\n"))
     }
 
     /// Word `n` of the buffer starts as `1000 + n`.
