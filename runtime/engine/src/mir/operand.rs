@@ -70,6 +70,8 @@ pub struct Virtual {
     pub last: bool,
     /// The result must not overlap a source, though the instruction's table does not say so.
     pub early_clobber: bool,
+    /// An early-clobber result may have exactly the registers of this source.
+    pub accumulates: bool,
 }
 
 impl Virtual {
@@ -79,7 +81,7 @@ impl Virtual {
     /// All of `reg`, anywhere.
     #[inline]
     pub const fn whole(reg: VReg) -> Self {
-        Self { reg, unit: Self::ANYWHERE, offset: 0, size: 0, last: false, early_clobber: false }
+        Self { reg, unit: Self::ANYWHERE, offset: 0, size: 0, last: false, early_clobber: false, accumulates: false }
     }
 
     /// Whether the operand has its physical register.

@@ -178,8 +178,8 @@ impl Parser {
         let (text, place) = cut(text, "@");
         let (text, hint) = cut(text, "~");
         let (text, class) = cut(text, ":");
-        let (name, part) = cut(text, ".");
-        let mut v = Virtual::whole(VReg(number(name)?));
+        let (name, part) = cut(text.trim_end_matches('+'), ".");
+        let mut v = Virtual { accumulates: text.ends_with('+'), ..Virtual::whole(VReg(number(name)?)) };
         if v.reg.index() >= self.limit {
             return Err(format!("%{name} is too high a number"));
         }

@@ -105,6 +105,7 @@ impl Printer<'_> {
         if v.size != 0 {
             write!(f, ".{}x{}", v.offset, v.size)?;
         }
+        f.write_str(if v.accumulates { "+" } else { "" })?;
         if is_def {
             let spilled = if info.class.spilled { "*" } else { "" };
             write!(f, ":{spilled}{}{}", isa.file(info.class.file).prefix, info.class.size)?;

@@ -1,6 +1,6 @@
 //! The machine verifier: what must hold of a function from selection until spilling.
 
-use opsmith_mc::{Accepts, Flag, Opcode, OperandInfo, Subtarget};
+use opsmith_mc::{Accepts, FileSet, Flag, Opcode, OperandInfo, Subtarget};
 
 use super::{Block, BlockId, Class, Function, Graph, Inst, LaneBranch, Liveness, Operand};
 
@@ -186,10 +186,10 @@ impl Verifier<'_> {
                     "it needs a source for each predecessor"
                 );
                 sources.iter().try_for_each(|&source| {
-                    let is_own = source.vreg().is_some_and(|reg| self.function.class(reg).file == class.file);
+                    let is_own = source.vreg().is_some_and(|reg| self.graph(self.function.class(reg)) == self.graph(class));
                     require!(
                         is_own || matches!(source, Operand::Imm(_) | Operand::Undef | Operand::Slot(_)),
-                        "a source must be a constant or of the result's file"
+                        "a source must be a constant or of the result's graph"
                     );
                     self.movable(*result, None, source)
                 })
@@ -216,7 +216,10 @@ impl Verifier<'_> {
                     "{} does not have it in this form",
                     self.subtarget.name()
                 );
-                self.subtarget.operands(opcode, inst.form).zip(operands).try_for_each(|(info, &operand)| {
+                let in_form = self.subtarget.operands(opcode, inst.form);
+                in_form.zip(infos).zip(operands).try_for_each(|((info, general), &operand)| {
+                    // A later pass may yet move a value to the one file that this processor takes.
+                    let info = OperandInfo { files: FileSet(info.files.0 | general.files.0), ..info };
                     self.operand(&info, operand).map_err(|problem| format!("{} {problem}", info.name))
                 })
             }

@@ -131,7 +131,8 @@ impl Affinities {
             }
             opcode => {
                 for (info, operand) in isa.operands(opcode).iter().zip(&inst.operands) {
-                    if let (Some(tied), Operand::Use(source @ Virtual { size: 0, .. })) = (info.tied_to, *operand)
+                    if let Operand::Use(source @ Virtual { size: 0, .. }) = *operand
+                        && let Some(tied) = info.tied_to.or(source.accumulates.then_some(0))
                         && let Operand::Def(result) = inst.operands[usize::from(tied)]
                         && inst.uses().any(|other| other.last && other.reg == source.reg)
                     {

@@ -363,6 +363,12 @@ impl Assigner<'_> {
         }
     }
 
+    /// Whether no other source of `inst` is in any of the units of `source`.
+    fn is_read_once(&self, inst: &Inst, source: Virtual) -> bool {
+        let place = |v: Virtual| opsmith_mc::Reg::new(v.unit, self.size_of(v));
+        inst.uses().filter(|&other| place(other).overlaps(place(source))).count() == 1
+    }
+
     /// Places the results that are fixed, tied or early clobbers.
     fn try_constrained_results(&mut self, inst: &mut Inst, copy: &mut Option<Inst>) -> bool {
         let infos = self.isa.operands(inst.opcode);
@@ -388,10 +394,10 @@ impl Assigner<'_> {
             if source.is_none() && !is_early(index, result) {
                 continue;
             }
-            if let Some(Operand::Use(source)) = source.map(|source| inst.operands[source])
-                && (source.unit..source.unit + u16::from(self.size_of(result)))
-                    .all(|unit| self.state.units.is_free(unit))
-                && !is_early(index, result)
+            let accumulator = || inst.operands.iter().position(|operand| matches!(operand, Operand::Use(v) if v.accumulates));
+            if let Some(Operand::Use(source)) = source.or_else(accumulator).map(|source| inst.operands[source])
+                && (source.unit..source.unit + u16::from(self.size_of(result))).all(|unit| self.state.units.is_free(unit))
+                && (!is_early(index, result) || self.is_read_once(inst, source))
             {
                 self.set_result(inst, index, source.unit);
                 continue;

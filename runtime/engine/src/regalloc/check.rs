@@ -235,7 +235,9 @@ impl Checker<'_> {
                 inst.operands.iter().enumerate().filter(|(other, operand)| !operand.is_def() && !is_tied_here(*other));
             let is_early =
                 matches!(before, Operand::Def(v) if v.early_clobber) || info.is_some_and(|info| info.early_clobber);
-            if is_early && sources.any(|(_, other)| place(other).is_some_and(|other| other.overlaps(reg))) {
+            let may_share = |other: usize| matches!(was.operands[other], Operand::Use(v) if v.accumulates);
+            let collides = |(other, operand)| place(operand).is_some_and(|at| at.overlaps(reg) && !(at == reg && may_share(other)));
+            if is_early && sources.any(collides) {
                 return Err(format!("result {index} overlaps a source"));
             }
             if !before.is_def() {

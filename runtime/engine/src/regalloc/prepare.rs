@@ -21,6 +21,8 @@ struct Place {
 #[derive(Clone, Copy, Debug)]
 struct Usage {
     count: u32,
+    /// The last block that reads it. A phi reads at the end of a predecessor.
+    last_block: u32,
     /// The place after its definition.
     defined: Place,
     /// The place after the last instruction that reads all of it, if one does.
@@ -28,6 +30,8 @@ struct Usage {
     /// Its latest entry in `splits`.
     split: u32,
 }
+
+const UNUSED: Usage = Usage { count: 0, last_block: 0, defined: Place { block: 0, index: 0 }, whole: None, split: NONE };
 
 /// A `COPY` of parts of one tuple.
 #[derive(Debug)]
@@ -40,12 +44,14 @@ struct Split {
 pub(super) struct Buffers {
     usage: Vec<Usage>,
     splits: Vec<Split>,
+    /// For each block, the header of the innermost loop that it is in, or the entry.
+    headers: Vec<u32>,
     insts: Vec<Inst>,
 }
 
 impl Buffers {
     pub(super) fn run(&mut self, function: &mut Function, subtarget: &Subtarget) {
-        self.count_uses(function);
+        self.count_uses(function, subtarget);
         self.delete_dead_code(function, subtarget);
         self.isolate_phis(function, subtarget);
         if self.survey_tuples(function) {
@@ -54,19 +60,41 @@ impl Buffers {
         }
     }
 
-    fn count_uses(&mut self, function: &Function) {
-        let unused = Usage { count: 0, defined: Place::default(), whole: None, split: NONE };
-        refill(&mut self.usage, function.vregs.len(), unused);
-        for block in &function.blocks {
-            for insts in [&block.phis, &block.body, &block.tail] {
-                for inst in insts {
-                    inst.uses().for_each(|source| self.usage[source.reg.index()].count += 1);
+    fn count_uses(&mut self, function: &Function, subtarget: &Subtarget) {
+        refill(&mut self.usage, function.vregs.len(), UNUSED);
+        self.headers.clear();
+        let mut open_loops = SmallVec::<[(u32, BlockId); 8]>::new();
+        for (block, id) in function.blocks.iter().zip(0..) {
+            while open_loops.last().is_some_and(|open| open.1.0 < id) {
+                open_loops.pop();
+            }
+            open_loops.extend(block.preds.iter().max().filter(|latch| latch.0 >= id).map(|&latch| (id, latch)));
+            self.headers.push(open_loops.last().map_or(0, |open| open.0));
+            for phi in &block.phis {
+                let Some(result) = phi.defs().next() else { continue };
+                self.usage[result.reg.index()].defined.block = id;
+                let preds = block.preds_in(Graph::of(function.class(result.reg), subtarget));
+                for (source, pred) in phi.operands[1..].iter().zip(preds) {
+                    source.vreg().into_iter().for_each(|reg| self.note_use(reg, pred.0));
                 }
             }
-            if let Some(cond) = block.lane_condition() {
-                self.usage[cond.reg.index()].count += 1;
+            for insts in [&block.body, &block.tail] {
+                for operand in insts.iter().flat_map(|inst| &inst.operands) {
+                    match operand {
+                        Operand::Use(source) => self.note_use(source.reg, id),
+                        Operand::Def(result) => self.usage[result.reg.index()].defined.block = id,
+                        _ => {}
+                    }
+                }
             }
+            block.lane_condition().into_iter().for_each(|cond| self.note_use(cond.reg, id));
         }
+    }
+
+    #[inline]
+    fn note_use(&mut self, reg: VReg, block: u32) {
+        let usage = &mut self.usage[reg.index()];
+        (usage.count, usage.last_block) = (usage.count + 1, usage.last_block.max(block));
     }
 
     /// One walk up, which finds all but dead cycles through phis.
@@ -123,7 +151,7 @@ impl Buffers {
                     let pred = function[id].preds_in(graph)[index];
                     if pred < id
                         && function[pred].succs_in(graph).len() > 1
-                        && self.may_outlive(function, pred, operand)
+                        && self.may_outlive(function, pred, id, operand)
                     {
                         let copy = function.new_vreg(class);
                         function[pred].body.push(Inst::copy(copy, std::mem::replace(operand, copy.into())));
@@ -138,12 +166,13 @@ impl Buffers {
         }
     }
 
-    fn may_outlive(&self, function: &Function, pred: BlockId, operand: &Operand) -> bool {
+    fn may_outlive(&self, function: &Function, pred: BlockId, id: BlockId, operand: &Operand) -> bool {
         match operand {
             Operand::Imm(_) => true,
             Operand::Use(source) => {
                 let in_tail = || function[pred].tail.iter().flat_map(Inst::defs).any(|result| result.reg == source.reg);
-                self.usage[source.reg.index()].count > 1 && !in_tail()
+                let usage = &self.usage[source.reg.index()];
+                (usage.last_block >= id.0 || usage.defined.block < self.headers[id.index()]) && !in_tail()
             }
             _ => false,
         }
@@ -152,8 +181,7 @@ impl Buffers {
     /// Finds where tuples are written and read whole, and rewrites `SPLIT` as a `COPY` of parts.
     /// Returns whether any part is read.
     fn survey_tuples(&mut self, function: &mut Function) -> bool {
-        let unused = Usage { count: 0, defined: Place::default(), whole: None, split: NONE };
-        self.usage.resize(function.vregs.len(), unused);
+        self.usage.resize(function.vregs.len(), UNUSED);
         let mut any = false;
         let Function { blocks, vregs, .. } = function;
         for (id, block) in blocks.iter_mut().enumerate() {

@@ -67,9 +67,9 @@ impl Buffers {
         self.labels.clear();
         for id in function.block_ids() {
             let block = &function[id];
-            // Only a jump forward is followed, so that an empty endless loop stays.
-            let jumps_on =
-                id != BlockId::ENTRY && matches!(block.succs[..], [succ] if succ > id) && block.lane_copies.is_empty();
+            // A jump back is followed only to a block that stays, so that an empty endless loop keeps one.
+            let leads_on = |succ: BlockId| succ > id || self.labels.get(succ.index()).is_some_and(|&label| label != u32::MAX);
+            let jumps_on = id != BlockId::ENTRY && matches!(block.succs[..], [succ] if leads_on(succ)) && block.lane_copies.is_empty();
             if jumps_on && block.tail.iter().chain(&block.body).all(is_idle) {
                 self.labels.push(u32::MAX);
             } else {

@@ -6,6 +6,7 @@ mod dual;
 mod emit;
 mod inputs;
 mod latency;
+mod matrix;
 mod registers;
 mod scratch;
 mod shrink;

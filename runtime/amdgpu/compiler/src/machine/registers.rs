@@ -15,7 +15,7 @@ use opsmith_macros::mir;
 use opsmith_mc::{Listing, Reg, RegisterFile, Subtarget};
 
 use super::inputs::at_entry;
-use super::{Abi, Error};
+use super::{Abi, Error, matrix};
 
 /// Where selected code expects the scratch descriptor, and where the hardware puts it.
 pub(super) const DESCRIPTOR: Reg = reg::sgpr(0, 4);
@@ -83,16 +83,20 @@ impl<'a> Registers<'a> {
             reserves_descriptor: false,
             lane_vgprs: 0,
             overflows_lanes: false,
-            has_agprs: function.vregs.iter().any(|info| info.class.file == AGPR),
+            has_agprs: false,
             spills_vectors: false,
             spill_agprs: 0,
             spills_to_memory: false,
         };
-        let mut slots = Vec::new();
+        let (mut slots, mut has_products) = (Vec::new(), false);
         let Function { blocks, vregs, .. } = function;
         for inst in blocks.iter_mut().flat_map(|block| block.insts_mut()) {
             let (opcode, early_clobber) = (inst.opcode, must_keep_sources(inst, subtarget));
             let is_valu = isa.is(opcode, flag::VALU);
+            if matrix::is_product(inst) {
+                matrix::constrain(inst);
+                has_products = true;
+            }
             for (index, operand) in inst.operands.iter_mut().enumerate() {
                 match operand {
                     Operand::Def(v) | Operand::Use(v) if v.is_fixed() => {
@@ -113,6 +117,10 @@ impl<'a> Registers<'a> {
                 }
             }
         }
+        if has_products {
+            matrix::move_sums_to_agprs(function, subtarget);
+        }
+        registers.has_agprs = function.vregs.iter().any(|info| info.class.file == AGPR);
         if !slots.is_empty() {
             registers.address_slots(function, slots)?;
         }
