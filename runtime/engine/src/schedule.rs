@@ -3,9 +3,9 @@
 //! Instructions keep their order, which is good for register pressure, until one would wait for a load. Then later
 //! loads that need not wait go first, each with the instructions that make its address, as far as registers allow.
 
-use opsmith_mc::{Opcode, Reg, RegisterFile, Subtarget};
+use opsmith_mc::{Flag, Opcode, Reg, RegisterFile, Subtarget};
 
-use crate::mir::{Bank, BlockId, Function, Inst, Liveness, MAX_FILES, VReg, refill};
+use crate::mir::{Bank, BlockId, Function, Inst, Liveness, MAX_FILES, Operand, VReg, refill};
 
 /// What an instruction is to the scheduler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,9 @@ const LONGEST_SLICE: usize = 48;
 /// How many loads in a row may prove unmovable before the search ends.
 const PATIENCE: usize = 6;
 
+/// After this many cycles every load has its result.
+const LONG_AGO: u32 = 1000;
+
 type Demand = [i32; MAX_FILES];
 
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +78,6 @@ pub(crate) struct Scheduler {
     order: Vec<u32>,
     slice: Vec<u32>,
     stores: Vec<u32>,
-    insts: Vec<Inst>,
     search: u32,
     clock: u32,
 }
@@ -90,24 +92,27 @@ struct Region<'a, M> {
 }
 
 impl Scheduler {
-    /// Schedules every block, and says whether anything moved.
+    /// Schedules every block, and keeps `liveness` true.
     pub(crate) fn run(
         &mut self,
         function: &mut Function,
         subtarget: &Subtarget,
-        liveness: &Liveness,
+        liveness: &mut Liveness,
         model: &impl Model,
-    ) -> bool {
+    ) {
         refill(&mut self.values, function.vregs.len(), Value::default());
         (self.clock, self.search) = (0, 0);
+        let pressure = liveness.pressure();
         let limits = std::array::from_fn(|index| {
             let file = RegisterFile(index as u8);
-            model.limit(file, liveness.pressure()[Bank::registers(file)]) as i32
+            model.limit(file, pressure[Bank::registers(file)]) as i32
         });
-        let mut changed = false;
         for id in function.block_ids() {
             let block = &function[id];
-            if !block.body.iter().any(|inst| matches!(model.kind(inst), Kind::Load(_))) {
+            let is_load = |inst: &Inst| {
+                subtarget.isa().is(inst.opcode, Flag::MAY_LOAD) && matches!(model.kind(inst), Kind::Load(_))
+            };
+            if !block.body.iter().any(is_load) {
                 continue;
             }
             let region = Region { id, insts: &block.body, liveness, model, limits };
@@ -116,15 +121,10 @@ impl Scheduler {
             self.classify(&region, &block.tail, subtarget);
             self.choose_order(&region);
             if !self.order.is_sorted() {
-                let body = &mut function[id].body;
-                let take = |&index: &u32| std::mem::replace(&mut body[index as usize], Inst::pseudo(Opcode::UNDEF, []));
-                self.insts.extend(self.order.iter().map(take));
-                body.clear();
-                body.append(&mut self.insts);
-                changed = true;
+                permute(&mut function[id].body, &mut self.order);
+                liveness.reorder(&mut function[id], id, subtarget);
             }
         }
-        changed
     }
 
     /// Counts uses, and finds the pressure after each instruction.
@@ -142,13 +142,18 @@ impl Scheduler {
         }
         for (index, inst) in region.insts.iter().enumerate().rev() {
             self.nodes[index].pressure = pressure;
-            for result in inst.defs() {
-                self.values[result.reg.index()].home = (region.id.0 + 1, index as u32);
-                region.add(&mut pressure, result.reg, -i32::from(!result.last));
-            }
-            for source in inst.uses() {
-                self.values[source.reg.index()].uses += 1;
-                region.add(&mut pressure, source.reg, i32::from(source.last));
+            for operand in &inst.operands {
+                match operand {
+                    Operand::Def(result) => {
+                        self.values[result.reg.index()].home = (region.id.0 + 1, index as u32);
+                        region.add(&mut pressure, result.reg, -i32::from(!result.last));
+                    }
+                    Operand::Use(source) => {
+                        self.values[source.reg.index()].uses += 1;
+                        region.add(&mut pressure, source.reg, i32::from(source.last));
+                    }
+                    _ => {}
+                }
             }
         }
     }
@@ -164,8 +169,21 @@ impl Scheduler {
         let mut pinned = flag_is_live;
         self.accesses.clear();
         for (index, inst) in region.insts.iter().enumerate().rev() {
-            flag_is_live = step(flag_is_live, inst);
-            let fixed = pinned || inst.opcode == Opcode::ENTRY || !inst.physical_defs(isa).all(is_flag);
+            let (mut reads, mut writes, mut writes_other) = (false, false, false);
+            let mut note = |reg: Reg, is_def: bool| {
+                reads |= !is_def & is_flag(reg);
+                writes |= is_def & is_flag(reg);
+                writes_other |= is_def & !is_flag(reg);
+            };
+            isa.implicit_uses(inst.opcode).iter().for_each(|&reg| note(reg, false));
+            isa.implicit_defs(inst.opcode).iter().for_each(|&reg| note(reg, true));
+            for operand in &inst.operands {
+                if let Operand::Read(reg) | Operand::Write(reg) = *operand {
+                    note(reg, operand.is_def());
+                }
+            }
+            flag_is_live = reads || flag_is_live && !writes;
+            let fixed = pinned || inst.opcode == Opcode::ENTRY || writes_other;
             pinned &= flag_is_live;
             let node = &mut self.nodes[index];
             (node.kind, node.glued) = (if fixed { Kind::Barrier } else { region.model.kind(inst) }, flag_is_live);
@@ -180,7 +198,16 @@ impl Scheduler {
         self.order.clear();
         // Whether something has happened that may have set loads free.
         let mut news = true;
+        let last_load =
+            self.accesses.iter().rfind(|&&index| matches!(self.nodes[index as usize].kind, Kind::Load(_))).copied();
         for index in 0..region.insts.len() {
+            if index as u32 > last_load.unwrap_or(0) {
+                // Nothing is left to move up.
+                self.order
+                    .extend((index..region.insts.len()).filter(|&rest| !self.nodes[rest].done).map(|rest| rest as u32));
+                self.clock = self.clock.saturating_add(LONG_AGO);
+                break;
+            }
             if self.nodes[index].done {
                 continue;
             }
@@ -318,6 +345,21 @@ impl Scheduler {
             }
         }
         true
+    }
+}
+
+/// Puts at each index the instruction that `order` names for it, by following the cycles. It uses `order` up.
+fn permute(insts: &mut [Inst], order: &mut [u32]) {
+    for first in 0..order.len() {
+        let mut index = first;
+        loop {
+            let from = std::mem::replace(&mut order[index], index as u32) as usize;
+            if from == first {
+                break;
+            }
+            insts.swap(index, from);
+            index = from;
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use opsmith_mc::{RegisterFile, Subtarget};
 
-use super::{BlockId, Class, Function, Graph, Inst, Operand, VReg};
+use super::{Block, BlockId, Class, Function, Graph, Inst, Operand, VReg};
 
 /// The most register files that may be allocatable.
 pub const MAX_FILES: usize = 4;
@@ -148,9 +148,12 @@ impl Events {
 pub struct Liveness {
     lives: Vec<Life>,
     blocks: Vec<BlockLiveness>,
-    pressure: Pressure,
+    /// How many of `blocks` are the function's.
+    block_count: usize,
+    /// How many walks up through a block there have been.
+    walks: u32,
     events: Events,
-    /// For each register, the block that it was last seen in.
+    /// For each register, the block or the walk that it was last seen in.
     seen: Vec<u32>,
     /// For each register, the block of its first definition.
     homes: Vec<u32>,
@@ -173,14 +176,34 @@ impl Liveness {
         if self.blocks.len() < function.blocks.len() {
             self.blocks.resize_with(function.blocks.len(), BlockLiveness::default);
         }
+        self.block_count = function.blocks.len();
         self.find_events(function);
         self.propagate(function);
-        self.mark_last_uses(function, subtarget);
+        self.seen.fill(NONE);
+        self.walks = 0;
+        function.block_ids().for_each(|id| self.mark_last_uses(&mut function[id], id, subtarget));
+    }
+
+    /// Catches up with a new order of the body of one block, which leaves what is live between blocks as it was.
+    pub(crate) fn reorder(&mut self, block: &mut Block, id: BlockId, subtarget: &Subtarget) {
+        let BlockLiveness { start, .. } = self.blocks[id.index()];
+        let end = start + 1 + 2 * block.body.len() as u32;
+        for (inst, position) in block.body.iter().zip((start + 1..).step_by(2)) {
+            for operand in &inst.operands {
+                let (Operand::Use(v) | Operand::Def(v)) = operand else { continue };
+                let (life, position) = (&mut self.lives[v.reg.index()], position + u32::from(operand.is_def()));
+                life.start = if operand.is_def() { position } else { life.start };
+                life.end = if life.end < end { position } else { life.end };
+            }
+        }
+        self.mark_last_uses(block, id, subtarget);
     }
 
     /// The most units of each bank that the function needs at once, or a few more.
     pub fn pressure(&self) -> Pressure {
-        self.pressure
+        let mut most = Pressure::default();
+        self.blocks[..self.block_count].iter().for_each(|block| most.raise(&block.pressure));
+        most
     }
 
     fn find_events(&mut self, function: &Function) {
@@ -218,8 +241,14 @@ impl Liveness {
 
     fn note_insts(&mut self, insts: &[Inst], block: BlockId, position: &mut u32) {
         for inst in insts {
-            inst.uses().for_each(|source| self.note_use(source.reg, block, *position));
-            inst.defs().for_each(|result| self.note_def(result.reg, block, *position + 1));
+            // Results come first, and are written last.
+            for operand in inst.operands.iter().rev() {
+                match operand {
+                    Operand::Use(source) => self.note_use(source.reg, block, *position),
+                    Operand::Def(result) => self.note_def(result.reg, block, *position + 1),
+                    _ => {}
+                }
+            }
             *position += 2;
         }
     }
@@ -276,45 +305,33 @@ impl Liveness {
         }
     }
 
-    fn mark_last_uses(&mut self, function: &mut Function, subtarget: &Subtarget) {
-        self.seen.fill(NONE);
-        self.pressure = Pressure::default();
-        for (index, block) in function.blocks.iter_mut().enumerate() {
-            let mut walk = Backward {
-                lives: &self.lives,
-                live: &mut self.seen,
-                block: index as u32,
-                now: Pressure::default(),
-                most: Pressure::default(),
-            };
-            for &reg in &self.blocks[index].live_out {
-                walk.revive(reg);
-            }
-            walk.most = walk.now;
-            block.tail.iter_mut().rev().for_each(|inst| walk.step(inst, subtarget));
-            if let super::LaneBranch::Divergent { cond: Operand::Use(cond) } = &mut block.lane_branch {
-                cond.last = walk.revive(cond.reg);
-                walk.most.raise(&walk.now);
-            }
-            block.body.iter_mut().rev().for_each(|inst| walk.step(inst, subtarget));
-            for phi in &mut block.phis {
-                if let Some(Operand::Def(result)) = phi.operands.first_mut() {
-                    result.last = walk.revive(result.reg);
-                }
-            }
-            walk.most.raise(&walk.now);
-            self.pressure.raise(&walk.most);
-            self.blocks[index].pressure = walk.most;
+    fn mark_last_uses(&mut self, block: &mut Block, id: BlockId, subtarget: &Subtarget) {
+        let (now, most) = Default::default();
+        let mut walk = Backward { lives: &self.lives, live: &mut self.seen, walk: self.walks, now, most };
+        self.walks += 1;
+        for &reg in &self.blocks[id.index()].live_out {
+            walk.revive(reg);
         }
+        block.tail.iter_mut().rev().for_each(|inst| walk.step(inst, subtarget));
+        if let super::LaneBranch::Divergent { cond: Operand::Use(cond) } = &mut block.lane_branch {
+            cond.last = walk.revive(cond.reg);
+        }
+        block.body.iter_mut().rev().for_each(|inst| walk.step(inst, subtarget));
+        for phi in &mut block.phis {
+            if let Some(Operand::Def(result)) = phi.operands.first_mut() {
+                result.last = walk.revive(result.reg);
+            }
+        }
+        self.blocks[id.index()].pressure = walk.most;
     }
 }
 
 /// The state of a walk up through a block.
 struct Backward<'a> {
     lives: &'a [Life],
-    /// A register is live if its entry is `block`.
+    /// A register is live if its entry is `walk`.
     live: &'a mut [u32],
-    block: u32,
+    walk: u32,
     now: Pressure,
     most: Pressure,
 }
@@ -323,21 +340,27 @@ impl Backward<'_> {
     /// Makes `reg` live, and says whether it was dead.
     #[inline]
     fn revive(&mut self, reg: VReg) -> bool {
-        let dead = std::mem::replace(&mut self.live[reg.index()], self.block) != self.block;
-        if dead {
-            let life = &self.lives[reg.index()];
-            self.now[life.bank] += life.weight();
-        }
+        let dead = std::mem::replace(&mut self.live[reg.index()], self.walk) != self.walk;
+        let life = &self.lives[reg.index()];
+        self.now[life.bank] += u32::from(dead) * life.weight();
+        self.most[life.bank] = self.most[life.bank].max(self.now[life.bank]);
         dead
+    }
+
+    #[inline]
+    fn kill(&mut self, reg: VReg) {
+        let life = &self.lives[reg.index()];
+        self.now[life.bank] -= life.weight();
+        self.live[reg.index()] = NONE;
     }
 
     /// Counts results and sources as all live at once, which covers tied and early-clobber results.
     #[inline]
     fn step(&mut self, inst: &mut Inst, subtarget: &Subtarget) {
-        let mut constrained = false;
+        let (mut constrained, mut results, mut result) = (false, 0, VReg(0));
         for operand in &mut inst.operands {
             match operand {
-                Operand::Def(v) => v.last = self.revive(v.reg),
+                Operand::Def(v) => (v.last, results, result) = (self.revive(v.reg), results + 1, v.reg),
                 Operand::Use(v) => {
                     v.last = self.revive(v.reg);
                     constrained |= v.is_fixed();
@@ -349,15 +372,9 @@ impl Backward<'_> {
         if constrained {
             self.most.raise(&self.with_constraints(inst, subtarget));
         }
-        for result in inst.defs() {
-            let life = &self.lives[result.reg.index()];
-            self.most[life.bank] = self.most[life.bank].max(self.now[life.bank]);
-            self.now[life.bank] -= life.weight();
-            self.live[result.reg.index()] = NONE;
-        }
-        for source in inst.uses().filter(|source| source.last) {
-            let bank = self.lives[source.reg.index()].bank;
-            self.most[bank] = self.most[bank].max(self.now[bank]);
+        match results {
+            1 => self.kill(result),
+            _ => inst.defs().for_each(|result| self.kill(result.reg)),
         }
     }
 

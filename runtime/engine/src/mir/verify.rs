@@ -186,7 +186,8 @@ impl Verifier<'_> {
                     "it needs a source for each predecessor"
                 );
                 sources.iter().try_for_each(|&source| {
-                    let is_own = source.vreg().is_some_and(|reg| self.graph(self.function.class(reg)) == self.graph(class));
+                    let is_own =
+                        source.vreg().is_some_and(|reg| self.graph(self.function.class(reg)) == self.graph(class));
                     require!(
                         is_own || matches!(source, Operand::Imm(_) | Operand::Undef | Operand::Slot(_)),
                         "a source must be a constant or of the result's graph"

@@ -5,7 +5,8 @@
 
 use opsmith_mc::{Isa, Opcode};
 
-use crate::mir::{BlockId, Function, Inst, Liveness, Operand, VReg, Virtual, refill};
+use super::constraints::Constraints;
+use crate::mir::{BlockId, Function, Inst, Life, Liveness, Operand, VReg, Virtual, refill};
 
 const NONE: u32 = u32::MAX;
 
@@ -13,8 +14,8 @@ const NONE: u32 = u32::MAX;
 struct Node {
     /// The parent in the set, or `NONE` for a root.
     parent: u32,
-    /// The member that is defined next.
-    next: u32,
+    /// The stretch of `ordered` with the members that are defined after it.
+    later: [u32; 2],
     /// A phi that the value is an operand of.
     phi: u32,
     /// The last block whose phis may not take the value, for it outlives them or another of them has it.
@@ -35,10 +36,23 @@ pub(super) struct Member {
     pub offset: u8,
 }
 
+/// A member of a group, with the units and the positions that it needs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placed {
+    root: VReg,
+    reg: VReg,
+    pub offset: u8,
+    pub size: u8,
+    pub start: u32,
+    pub end: u32,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Affinities {
     nodes: Vec<Node>,
     members: Vec<VReg>,
+    /// The members by group and then in the order of their definitions.
+    ordered: Vec<Placed>,
     depths: Vec<u32>,
     merges: Vec<BlockId>,
     /// Wishes that yield to those of phis: a piece, the tuple that it goes into or comes from, and its offset.
@@ -46,10 +60,10 @@ pub(super) struct Affinities {
 }
 
 impl Affinities {
-    pub(super) fn compute(&mut self, function: &Function, liveness: &Liveness, isa: &Isa) {
+    pub(super) fn compute(&mut self, function: &Function, liveness: &Liveness, constraints: &Constraints, isa: &Isa) {
         let alone = Node {
             parent: NONE,
-            next: NONE,
+            later: [0; 2],
             phi: NONE,
             barred: NONE,
             phi_blocks: 0,
@@ -71,10 +85,7 @@ impl Affinities {
         for index in 0..self.merges.len() {
             self.join_phis(function, liveness, self.merges[index]);
         }
-        for block in &function.blocks {
-            block.body.iter().for_each(|inst| self.join_operands(inst, liveness, isa));
-            block.tail.iter().for_each(|inst| self.join_operands(inst, liveness, isa));
-        }
+        constraints.sites.iter().for_each(|site| self.join_operands(site.inst(function), liveness, isa));
         for index in 0..self.pieces.len() {
             let (piece, tuple, offset) = self.pieces[index];
             self.join(piece, tuple, offset, liveness);
@@ -193,19 +204,23 @@ impl Affinities {
         Member { root: VReg(root), offset }
     }
 
-    /// Chains each group's members in the order of their definitions, and points them straight at their root.
+    /// Lists each group's members in the order of their definitions, and points them straight at their root.
     fn link_members(&mut self, liveness: &Liveness) {
-        let mut members = std::mem::take(&mut self.members);
-        members.sort_unstable_by_key(|&reg| (liveness[reg].start, reg));
-        for &reg in &members {
-            self.nodes[reg.index()].barred = NONE;
+        self.ordered.clear();
+        for index in 0..self.members.len() {
+            let reg = self.members[index];
+            let (Member { root, offset }, Life { size, start, end, .. }) = (self.find(reg), liveness[reg]);
+            self.ordered.push(Placed { root, reg, offset, size, start, end });
         }
-        for &reg in members.iter().rev() {
-            let root = self.find(reg).root;
-            // The phis are done with `barred`, which now holds a root's earliest member so far.
-            self.nodes[reg.index()].next = std::mem::replace(&mut self.nodes[root.index()].barred, reg.0);
+        self.ordered.sort_unstable_by_key(|member| u64::from(member.root.0) << 32 | u64::from(member.start));
+        let mut next = 0;
+        for group in self.ordered.chunk_by(|a, b| a.root == b.root) {
+            let end = next + group.len() as u32;
+            for member in group {
+                next += 1;
+                self.nodes[member.reg.index()].later = [next, end];
+            }
         }
-        self.members = members;
     }
 
     /// The value's group, if it is in one.
@@ -216,10 +231,11 @@ impl Affinities {
         node.grouped.then_some(Member { root, offset: node.offset })
     }
 
-    /// The members of its group that are defined after `reg`, with their offsets.
-    pub(super) fn later(&self, reg: VReg) -> impl Iterator<Item = (VReg, u8)> + '_ {
-        let next = |reg: &VReg| Some(self.nodes[reg.index()].next).filter(|&next| next != NONE).map(VReg);
-        std::iter::successors(next(&reg), next).map(|reg| (reg, self.nodes[reg.index()].offset))
+    /// The first `most` members of its group that are defined after `reg`.
+    #[inline]
+    pub(super) fn later(&self, reg: VReg, most: usize) -> &[Placed] {
+        let [first, end] = self.nodes[reg.index()].later.map(|index| index as usize);
+        &self.ordered[first..end.min(first + most)]
     }
 
     /// A phi whose register the value should take.

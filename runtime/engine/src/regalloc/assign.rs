@@ -7,6 +7,7 @@ use opsmith_mc::{Isa, Opcode};
 use smallvec::SmallVec;
 
 use super::affinity::Affinities;
+use super::constraints::Constraints;
 use super::occupancy::{NOBODY, Occupancy};
 use super::{Budget, Error};
 use crate::mir::{
@@ -39,6 +40,7 @@ pub(super) struct Buffers {
     copies: Vec<(usize, Inst)>,
     insts: Vec<Inst>,
     pub edges: super::edges::Buffers,
+    pub constraints: Constraints,
 }
 
 pub(super) struct Assigner<'a> {
@@ -59,7 +61,8 @@ impl Buffers {
     ) -> Result<Pressure, Error> {
         let isa = budget.subtarget().isa();
         let count = function.vregs.len();
-        self.affinities.compute(function, liveness, isa);
+        self.constraints.find(function, liveness, budget);
+        self.affinities.compute(function, liveness, &self.constraints, isa);
         self.units.reset(budget);
         refill(&mut self.places, count, NOWHERE);
         refill(&mut self.plans, count, NOWHERE);
@@ -89,18 +92,12 @@ impl Buffers {
 impl Assigner<'_> {
     /// Keeps other values out of the way of fixed operands and clobbers, and draws a value to where it will be wanted.
     fn reserve_fixed(&mut self, function: &Function) {
-        for id in function.block_ids() {
-            let mut position = self.liveness[id].start + 1;
-            for insts in [&function[id].body, &function[id].tail] {
-                for inst in insts {
-                    self.reserve_for(inst, position);
-                    position += 2;
-                }
-            }
+        for index in 0..self.state.constraints.sites.len() {
+            let site = self.state.constraints.sites[index];
+            self.reserve_for(site.inst(function), site.position);
         }
     }
 
-    #[inline]
     fn reserve_for(&mut self, inst: &Inst, position: u32) {
         for operand in &inst.operands {
             let (Operand::Use(v) | Operand::Def(v)) = *operand else { continue };
@@ -246,6 +243,9 @@ impl Assigner<'_> {
     fn assign_insts(&mut self, insts: &mut Vec<Inst>) -> Result<(), Error> {
         for (index, inst) in insts.iter_mut().enumerate() {
             self.now += 2;
+            if !self.state.constraints.take(self.now - 1) && self.assign_plain(inst) {
+                continue;
+            }
             let mut copy = None;
             if !self.try_assign(inst, &mut copy) {
                 copy = self.shuffle(inst)?;
@@ -271,8 +271,33 @@ impl Assigner<'_> {
         Ok(())
     }
 
-    /// Assigns an instruction without moving any live value, or changes nothing and returns false.
+    /// The short way, for an instruction that has no constraints and at most one result, its first operand.
+    /// If no place is free, it changes nothing and returns false.
     #[inline]
+    fn assign_plain(&mut self, inst: &mut Inst) -> bool {
+        for operand in &mut inst.operands {
+            if let Operand::Use(source) = operand {
+                source.unit = self.state.places[source.reg.index()] + u16::from(source.offset);
+                if source.last {
+                    self.leave(source.reg);
+                }
+            }
+        }
+        let Some(Operand::Def(result)) = inst.operands.first_mut() else { return true };
+        let Some(unit) = self.choose(result.reg) else {
+            self.unassign(inst, 0);
+            return false;
+        };
+        result.unit = unit;
+        self.define(result.reg, unit);
+        self.plan(result.reg, unit, false);
+        if result.last {
+            self.leave(result.reg);
+        }
+        true
+    }
+
+    /// Assigns an instruction without moving any live value, or changes nothing and returns false.
     fn try_assign(&mut self, inst: &mut Inst, copy: &mut Option<Inst>) -> bool {
         let mut constrained =
             self.isa.operands(inst.opcode).iter().any(|info| info.early_clobber || info.tied_to.is_some());
@@ -306,6 +331,13 @@ impl Assigner<'_> {
         while let Some(&reg) = self.state.live[first_result..].last() {
             self.leave(reg);
         }
+        self.unassign(inst, fixed);
+        false
+    }
+
+    /// Brings back the sources that died, and clears the unit of each operand that has no bit in `fixed`.
+    #[cold]
+    fn unassign(&mut self, inst: &mut Inst, fixed: u64) {
         for (index, operand) in inst.operands.iter_mut().enumerate() {
             if let Operand::Use(source @ Virtual { last: true, .. }) = *operand {
                 self.enter(source.reg);
@@ -316,7 +348,6 @@ impl Assigner<'_> {
                 v.unit = NOWHERE;
             }
         }
-        false
     }
 
     /// Places the results, once the sources that die have left.
@@ -394,9 +425,11 @@ impl Assigner<'_> {
             if source.is_none() && !is_early(index, result) {
                 continue;
             }
-            let accumulator = || inst.operands.iter().position(|operand| matches!(operand, Operand::Use(v) if v.accumulates));
+            let accumulator =
+                || inst.operands.iter().position(|operand| matches!(operand, Operand::Use(v) if v.accumulates));
             if let Some(Operand::Use(source)) = source.or_else(accumulator).map(|source| inst.operands[source])
-                && (source.unit..source.unit + u16::from(self.size_of(result))).all(|unit| self.state.units.is_free(unit))
+                && (source.unit..source.unit + u16::from(self.size_of(result)))
+                    .all(|unit| self.state.units.is_free(unit))
                 && (!is_early(index, result) || self.is_read_once(inst, source))
             {
                 self.set_result(inst, index, source.unit);

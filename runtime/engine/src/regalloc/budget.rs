@@ -81,7 +81,11 @@ impl Budget {
     }
 
     fn mark(&mut self, units: Range<u16>) {
-        units.for_each(|unit| self.allowed[usize::from(unit / 64)] |= 1 << (unit % 64));
+        for word in units.start / 64..units.end.div_ceil(64) {
+            let below =
+                |unit: u16| 1u64.checked_shl(unit.saturating_sub(64 * word).into()).map_or(u64::MAX, |bit| bit - 1);
+            self.allowed[usize::from(word)] |= below(units.end) & !below(units.start);
+        }
     }
 
     /// The processor.

@@ -236,7 +236,9 @@ impl Checker<'_> {
             let is_early =
                 matches!(before, Operand::Def(v) if v.early_clobber) || info.is_some_and(|info| info.early_clobber);
             let may_share = |other: usize| matches!(was.operands[other], Operand::Use(v) if v.accumulates);
-            let collides = |(other, operand)| place(operand).is_some_and(|at| at.overlaps(reg) && !(at == reg && may_share(other)));
+            let collides = |(other, operand)| {
+                place(operand).is_some_and(|at| at.overlaps(reg) && !(at == reg && may_share(other)))
+            };
             if is_early && sources.any(collides) {
                 return Err(format!("result {index} overlaps a source"));
             }

@@ -75,8 +75,7 @@ impl Assigner<'_> {
         pred: BlockId,
         graph: Graph,
     ) -> impl Iterator<Item = (Virtual, Operand)> + 'b {
-        let index =
-            if block.phis.is_empty() { None } else { block.preds_in(graph).iter().position(|&other| other == pred) };
+        let index = if block.phis.is_empty() { None } else { find(block.preds_in(graph), pred) };
         block.phis.iter().filter_map(move |phi| {
             let result = phi.defs().next().filter(|result| self.liveness[result.reg].graph == graph && !result.last)?;
             match phi.operands[1 + index?] {
@@ -147,6 +146,11 @@ impl Assigner<'_> {
         self.state.edges.needed = needed;
         harmless
     }
+}
+
+/// The index of `pred` among a block's predecessors. They are usually in order, and may be thousands.
+fn find(preds: &[BlockId], pred: BlockId) -> Option<usize> {
+    preds.binary_search(&pred).ok().or_else(|| preds.iter().position(|&other| other == pred))
 }
 
 /// Appends a block on the wave edge from `from` to `to`, and on the lane edge too if the lanes go with the wave.

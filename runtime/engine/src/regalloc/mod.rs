@@ -7,6 +7,7 @@ mod affinity;
 mod assign;
 mod budget;
 mod check;
+mod constraints;
 mod edges;
 mod occupancy;
 mod parallel_copy;
@@ -67,9 +68,7 @@ impl Allocator {
 
     /// Reorders each block's body to hide the latency of loads.
     pub fn schedule(&mut self, function: &mut Function, subtarget: &Subtarget, model: &impl crate::schedule::Model) {
-        if self.scheduler.run(function, subtarget, &self.liveness, model) {
-            self.liveness.compute(function, subtarget);
-        }
+        self.scheduler.run(function, subtarget, &mut self.liveness, model);
     }
 
     /// An upper bound on the units that the function needs at once, as the last pass left it.

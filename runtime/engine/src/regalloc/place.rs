@@ -136,20 +136,19 @@ impl Assigner<'_> {
 
     fn needs(&self, reg: VReg, member: Member) -> Option<Needs> {
         let width = usize::from(self.liveness[member.root].size);
-        let mut later = self.state.affinities.later(reg).take(LOOKAHEAD).peekable();
-        if width > WIDEST || later.peek().is_none() {
+        let later = self.state.affinities.later(reg, LOOKAHEAD);
+        if width > WIDEST || later.is_empty() {
             return None;
         }
         let mut needs = Needs { spans: [(u32::MAX, 0); WIDEST], width };
-        for (other, offset) in later.chain([(reg, member.offset)]) {
-            let life = &self.liveness[other];
-            for span in &mut needs.spans[usize::from(offset)..][..usize::from(life.size)] {
-                *span = (span.0.min(life.start), span.1.max(life.end));
+        for other in later {
+            for span in &mut needs.spans[usize::from(other.offset)..][..usize::from(other.size)] {
+                *span = (span.0.min(other.start), span.1.max(other.end));
             }
         }
         // The value's own units are the caller's business: it may be sharing them.
         let own = &mut needs.spans[usize::from(member.offset)..][..usize::from(self.liveness[reg].size)];
-        own.iter_mut().for_each(|span| span.0 = u32::MAX);
+        own.iter_mut().for_each(|span| *span = (u32::MAX, span.1.max(self.liveness[reg].end)));
         Some(needs)
     }
 
@@ -184,9 +183,8 @@ impl Assigner<'_> {
         } else {
             return;
         };
-        for (other, offset) in self.state.affinities.later(reg).take(LOOKAHEAD).skip(skip) {
-            let life = &self.liveness[other];
-            self.state.units.reserve(base + u16::from(offset), life.size, life.start, member.root.0);
+        for other in self.state.affinities.later(reg, LOOKAHEAD).iter().skip(skip) {
+            self.state.units.reserve(base + u16::from(other.offset), other.size, other.start, member.root.0);
         }
     }
 

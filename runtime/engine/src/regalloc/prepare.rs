@@ -31,7 +31,8 @@ struct Usage {
     split: u32,
 }
 
-const UNUSED: Usage = Usage { count: 0, last_block: 0, defined: Place { block: 0, index: 0 }, whole: None, split: NONE };
+const UNUSED: Usage =
+    Usage { count: 0, last_block: 0, defined: Place { block: 0, index: 0 }, whole: None, split: NONE };
 
 /// A `COPY` of parts of one tuple.
 #[derive(Debug)]

@@ -4,6 +4,8 @@
 //! reload defines the value again under its own name. Spill slots are then allocated just as registers are, and a phi
 //! may have its result or any operand in a slot, so edges need no code of their own.
 
+use std::ops::Range;
+
 use opsmith_mc::{Isa, Opcode, RegisterFile};
 
 use super::{Budget, Error};
@@ -11,6 +13,8 @@ use crate::mir::{Bank, Block, BlockId, Class, Function, Graph, Inst, Liveness, O
 
 /// How much further away a use is for being outside a loop.
 const LOOP_EXIT: u64 = 1 << 32;
+/// How many loops outwards a use is looked for.
+const DEEPEST: u64 = 4;
 const NEVER: u64 = u64::MAX;
 /// How many instructions ahead a value may be reloaded from memory.
 const RELOAD_WINDOW: usize = 64;
@@ -25,8 +29,8 @@ struct Loop {
 
 #[derive(Clone, Debug, Default)]
 struct Value {
-    /// The positions of its uses, in order.
-    uses: Vec<u32>,
+    /// Its stretch of `Spiller::uses`.
+    uses: Range<u32>,
     /// The constant that it is, which is cheaper to make again than to store.
     constant: Option<Operand>,
     slot: Option<VReg>,
@@ -34,6 +38,12 @@ struct Value {
     born_in_slot: bool,
     /// Its index among the residents, while it is one.
     resident: Option<u32>,
+}
+
+impl Value {
+    fn stretch(&self) -> Range<usize> {
+        self.uses.start as usize..self.uses.end as usize
+    }
 }
 
 struct Spiller<'a> {
@@ -44,6 +54,8 @@ struct Spiller<'a> {
     graph: Graph,
     capacity: u32,
     values: Vec<Value>,
+    /// For each value in turn, the positions of its uses in order.
+    uses: Vec<u32>,
     /// The values that have slots, in the order of the slots' numbers, which start at `values.len()`.
     spilled: Vec<VReg>,
     loops: Vec<Loop>,
@@ -74,6 +86,7 @@ pub(super) fn run(
         graph: Graph::of(Class::new(file, 1), subtarget),
         capacity: budget.capacity(file),
         values: vec![Value::default(); function.vregs.len()],
+        uses: Vec::new(),
         spilled: Vec::new(),
         loops: Vec::new(),
         innermost: Vec::new(),
@@ -134,21 +147,22 @@ impl Spiller<'_> {
     }
 
     fn find_uses(&mut self, function: &Function) {
+        let mut uses = Vec::new();
         for id in function.block_ids() {
             let block = &function[id];
             for phi in &block.phis {
                 for (operand, &pred) in phi.operands[1..].iter().zip(block.preds_in(self.graph)) {
                     if let Some(reg) = operand.vreg().filter(|&reg| self.is_ours(reg)) {
-                        self.values[reg.index()].uses.push(self.liveness[pred].end);
+                        uses.push((reg, self.liveness[pred].end));
                     }
                 }
             }
             let first = self.liveness[id].start + 1;
             if let Some(cond) = block.lane_condition() {
-                self.values[cond.reg.index()].uses.push(first + 2 * block.body.len() as u32);
+                uses.push((cond.reg, first + 2 * block.body.len() as u32));
             }
             for (inst, position) in block.body.iter().chain(&block.tail).zip((first..).step_by(2)) {
-                inst.uses().for_each(|source| self.values[source.reg.index()].uses.push(position));
+                uses.extend(inst.uses().filter(|source| self.is_ours(source.reg)).map(|source| (source.reg, position)));
                 if let (Opcode::COPY, &[Operand::Def(result), constant @ Operand::Imm(_)]) =
                     (inst.opcode, &inst.operands[..])
                 {
@@ -156,16 +170,27 @@ impl Spiller<'_> {
                 }
             }
         }
-        self.values.iter_mut().for_each(|value| value.uses.sort_unstable());
+        uses.iter().for_each(|(reg, _)| self.values[reg.index()].uses.end += 1);
+        let mut total = 0;
+        for value in &mut self.values {
+            (value.uses, total) = (total..total, total + value.uses.end);
+        }
+        self.uses.resize(uses.len(), 0);
+        for (reg, position) in uses {
+            let end = &mut self.values[reg.index()].uses.end;
+            self.uses[*end as usize] = position;
+            *end += 1;
+        }
+        self.values.iter().for_each(|value| self.uses[value.stretch()].sort_unstable());
     }
 
     /// When `reg` is next read from `position` on, taking loops to go round again rather than end.
     fn next_use(&self, reg: VReg, position: u32) -> u64 {
-        let uses = &self.values[reg.index()].uses;
+        let uses = &self.uses[self.values[reg.index()].stretch()];
         let first_from = |position: u32| uses.get(uses.partition_point(|&other| other < position)).copied();
         let next = first_from(position);
         let (mut around, mut penalty) = (self.innermost[self.block.index()], 0);
-        while let Some(outer) = around.map(|index| self.loops[index]) {
+        while let Some(outer) = around.map(|index| self.loops[index]).filter(|_| penalty < DEEPEST * LOOP_EXIT) {
             if next.is_some_and(|next| next <= outer.end) {
                 break;
             }
@@ -281,9 +306,10 @@ impl Spiller<'_> {
                 // Its operands need no register at the end of the loop.
                 for (operand, &pred) in phi.operands[1..].iter().zip(preds) {
                     let Some(source) = operand.vreg() else { continue };
-                    let uses = &mut self.values[source.index()].uses;
+                    let uses = &mut self.uses[self.values[source.index()].stretch()];
                     if let Ok(index) = uses.binary_search(&self.liveness[pred].end) {
-                        uses.remove(index);
+                        uses[index..].rotate_left(1);
+                        self.values[source.index()].uses.end -= 1;
                     }
                 }
             } else if phi.defs().all(|result| result.last) {
@@ -403,6 +429,14 @@ impl Spiller<'_> {
 
     fn visit_inst(&mut self, mut inst: Inst, position: &mut u32, insts: &mut Vec<Inst>) -> Result<(), Error> {
         type Operands = smallvec::SmallVec<[Virtual; 8]>;
+        let matters = |operand: &Operand| {
+            matches!(operand, Operand::Write(_)) || operand.vreg().is_some_and(|reg| self.is_ours(reg))
+        };
+        if !inst.operands.iter().any(matters) {
+            *position += 2;
+            insts.push(inst);
+            return Ok(());
+        }
         if inst.opcode == Opcode::COPY && inst.operands.len() > 2 && self.weight_of(inst.defs()) > self.capacity / 2 {
             return self.visit_apart(&inst, position, insts);
         }

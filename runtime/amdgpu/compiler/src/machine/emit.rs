@@ -9,12 +9,13 @@ use opsmith_mc::{Flag, Inst, Listing, Opcode, Operand, Reg, Subtarget};
 
 use super::branches::pc_relative;
 use super::registers::{DESCRIPTOR, Places};
-use super::shrink::shrink;
+use super::shrink::Shrinker;
 use crate::builders::opposite_branch;
 
 #[derive(Debug, Default)]
 pub(super) struct Buffers {
     copy: ParallelCopy,
+    shrinker: Shrinker,
     /// For each block, the block of the listing that a jump to it arrives at.
     labels: Vec<u32>,
     kept: Vec<BlockId>,
@@ -26,6 +27,7 @@ pub(super) struct Emitter<'a> {
     pub places: &'a Places,
     pub insts: Vec<Inst>,
     labels: &'a [u32],
+    shrinker: &'a mut Shrinker,
 }
 
 impl Buffers {
@@ -38,8 +40,14 @@ impl Buffers {
     ) -> Listing {
         self.drop_empty_blocks(function);
         let count: usize = function.blocks.iter().map(|block| block.body.len() + block.tail.len()).sum();
-        let mut emitter =
-            Emitter { function, subtarget, places, insts: Vec::with_capacity(count), labels: &self.labels };
+        let mut emitter = Emitter {
+            function,
+            subtarget,
+            places,
+            insts: Vec::with_capacity(count),
+            labels: &self.labels,
+            shrinker: &mut self.shrinker,
+        };
         let mut blocks = Vec::with_capacity(self.kept.len());
         for (label, &id) in self.kept.iter().enumerate() {
             let block = &function[id];
@@ -68,8 +76,11 @@ impl Buffers {
         for id in function.block_ids() {
             let block = &function[id];
             // A jump back is followed only to a block that stays, so that an empty endless loop keeps one.
-            let leads_on = |succ: BlockId| succ > id || self.labels.get(succ.index()).is_some_and(|&label| label != u32::MAX);
-            let jumps_on = id != BlockId::ENTRY && matches!(block.succs[..], [succ] if leads_on(succ)) && block.lane_copies.is_empty();
+            let leads_on =
+                |succ: BlockId| succ > id || self.labels.get(succ.index()).is_some_and(|&label| label != u32::MAX);
+            let jumps_on = id != BlockId::ENTRY
+                && matches!(block.succs[..], [succ] if leads_on(succ))
+                && block.lane_copies.is_empty();
             if jumps_on && block.tail.iter().chain(&block.body).all(is_idle) {
                 self.labels.push(u32::MAX);
             } else {
@@ -90,7 +101,7 @@ impl Emitter<'_> {
     #[inline]
     pub(super) fn push(&mut self, opcode: Opcode, operands: &[Operand]) {
         let mut inst = Inst::new(opcode, self.subtarget.isa().default_form(opcode), operands);
-        shrink(&mut inst, self.subtarget);
+        self.shrinker.shrink(&mut inst, self.subtarget);
         self.insts.push(inst);
     }
 
@@ -181,15 +192,19 @@ impl Emitter<'_> {
         let mut real =
             Inst { modifiers: inst.modifiers, origin: inst.origin, ..Inst::new(inst.opcode, inst.form, &[]) };
         for (index, &operand) in inst.operands.iter().take(isa.operands(inst.opcode).len()).enumerate() {
-            let operand = self.operand(operand).unwrap_or_else(|| self.any_register(&real, index));
+            let operand = match operand {
+                mir::Operand::Use(v) | mir::Operand::Def(v) => Reg::new(v.unit, self.function.size_of(v)).into(),
+                mir::Operand::Imm(bits) => Operand::Imm(bits),
+                rare => self.operand(rare).unwrap_or_else(|| self.any_register(&real, index)),
+            };
             real.operands.push(operand);
         }
-        shrink(&mut real, self.subtarget);
+        self.shrinker.shrink(&mut real, self.subtarget);
         self.insts.push(real);
     }
 
     /// The final form of an operand, unless it is undefined.
-    #[inline]
+    #[inline(never)]
     fn operand(&self, operand: mir::Operand) -> Option<Operand> {
         Some(match operand {
             mir::Operand::Use(v) | mir::Operand::Def(v) => Reg::new(v.unit, self.function.size_of(v)).into(),

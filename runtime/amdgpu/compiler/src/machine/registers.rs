@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use opsmith_amdgpu_isa::file::{AGPR, SGPR, VGPR};
 use opsmith_amdgpu_isa::table::{CallerSaved, CallingConvention};
-use opsmith_amdgpu_isa::{feature, flag, form, op, reg};
+use opsmith_amdgpu_isa::{ISA, feature, flag, form, op, reg};
 use opsmith_amdgpu_object::{Environment, FunctionKind, InputLayout, Resources, ScratchSource};
-use opsmith_engine::mir::{Bank, Function, Inst, Operand, Pressure};
+use opsmith_engine::mir::{Bank, Function, Inst, Operand, Pressure, VRegInfo};
 use opsmith_engine::regalloc::{self, Budget};
 use opsmith_macros::mir;
 use opsmith_mc::{Listing, Reg, RegisterFile, Subtarget};
@@ -73,7 +73,6 @@ impl<'a> Registers<'a> {
     /// do not have.
     pub(super) fn survey(function: &mut Function, abi: &Abi<'a>, env: &'a Environment) -> Result<Self, Error> {
         let subtarget = env.subtarget();
-        let isa = subtarget.isa();
         let mut registers = Self {
             env,
             abi: *abi,
@@ -90,30 +89,13 @@ impl<'a> Registers<'a> {
         };
         let (mut slots, mut has_products) = (Vec::new(), false);
         let Function { blocks, vregs, .. } = function;
-        for inst in blocks.iter_mut().flat_map(|block| block.insts_mut()) {
-            let (opcode, early_clobber) = (inst.opcode, must_keep_sources(inst, subtarget));
-            let is_valu = isa.is(opcode, flag::VALU);
-            if matrix::is_product(inst) {
-                matrix::constrain(inst);
-                has_products = true;
-            }
-            for (index, operand) in inst.operands.iter_mut().enumerate() {
-                match operand {
-                    Operand::Def(v) | Operand::Use(v) if v.is_fixed() => {
-                        registers.displaces_descriptor |= DESCRIPTOR.units().contains(&v.unit);
+        for block in blocks {
+            for insts in [&mut block.phis, &mut block.body, &mut block.tail] {
+                for inst in insts {
+                    has_products |= constrain_results(inst, vregs, subtarget);
+                    for operand in inst.operands.iter_mut().filter(|operand| is_placed(operand)) {
+                        registers.note_placed(operand, &mut slots);
                     }
-                    Operand::Def(v) => {
-                        v.early_clobber |= early_clobber;
-                        let is_mask = || isa.operands(opcode).get(index).is_some_and(|info| info.is_lane_mask());
-                        if is_valu && is_mask() && subtarget.supports_form(opcode, form::E32) {
-                            vregs[v.reg.index()].hint.get_or_insert(reg::VCC.unit);
-                        }
-                    }
-                    Operand::Write(reg) => registers.displaces_descriptor |= reg.overlaps(DESCRIPTOR),
-                    Operand::Read(reg) => registers.names_descriptor |= *reg == DESCRIPTOR,
-                    Operand::Slot(offset) if abi.kind == FunctionKind::Callable => slots.push(*offset),
-                    Operand::Slot(offset) => *operand = Operand::Imm((*offset).into()),
-                    _ => {}
                 }
             }
         }
@@ -125,6 +107,17 @@ impl<'a> Registers<'a> {
             registers.address_slots(function, slots)?;
         }
         Ok(registers)
+    }
+
+    fn note_placed(&mut self, operand: &mut Operand, slots: &mut Vec<u32>) {
+        match *operand {
+            Operand::Def(v) | Operand::Use(v) => self.displaces_descriptor |= DESCRIPTOR.units().contains(&v.unit),
+            Operand::Write(reg) => self.displaces_descriptor |= reg.overlaps(DESCRIPTOR),
+            Operand::Read(reg) => self.names_descriptor |= reg == DESCRIPTOR,
+            Operand::Slot(offset) if self.abi.kind == FunctionKind::Callable => slots.push(offset),
+            Operand::Slot(offset) => *operand = Operand::Imm(offset.into()),
+            _ => {}
+        }
     }
 
     /// Computes each slot's address from the stack pointer, at the top of a callable function.
@@ -315,6 +308,35 @@ impl<'a> Registers<'a> {
     }
 }
 
+/// Whether an operand names its own register or place in the frame.
+#[inline]
+fn is_placed(operand: &Operand) -> bool {
+    match operand {
+        Operand::Def(v) | Operand::Use(v) => v.is_fixed(),
+        other => matches!(other, Operand::Read(_) | Operand::Write(_) | Operand::Slot(_)),
+    }
+}
+
+/// Keeps results off their sources where they must be, and draws to VCC a mask that a short form could write there.
+/// Returns whether it is a matrix product.
+#[inline]
+fn constrain_results(inst: &mut Inst, vregs: &mut [VRegInfo], subtarget: &Subtarget) -> bool {
+    let keeps_sources = must_keep_sources(inst, subtarget);
+    let is_valu = ISA.is(inst.opcode, flag::VALU);
+    for (operand, info) in inst.operands.iter_mut().zip(ISA.operands(inst.opcode)) {
+        let Operand::Def(result) = operand else { break };
+        result.early_clobber |= keeps_sources;
+        if is_valu && info.is_lane_mask() && !result.is_fixed() && subtarget.supports_form(inst.opcode, form::E32) {
+            vregs[result.reg.index()].hint.get_or_insert(reg::VCC.unit);
+        }
+    }
+    let is_product = matrix::is_product(inst);
+    if is_product {
+        matrix::constrain(inst);
+    }
+    is_product
+}
+
 /// Whether an instruction's results must not overlap its sources on this processor.
 fn must_keep_sources(inst: &Inst, subtarget: &Subtarget) -> bool {
     // After a page fault a load is run again, though some of its words may have arrived.
@@ -338,19 +360,19 @@ impl Places {
             scratch_bytes: self.frame_bytes,
             ..Resources::default()
         };
-        let files = [SGPR, VGPR, AGPR].map(|file| isa.file(file));
+        // Whether a register ends in each unit.
+        let mut ends = vec![false; isa.unit_count()];
         for inst in &listing.insts {
-            let implicit = isa.implicit_uses(inst.opcode).iter().chain(isa.implicit_defs(inst.opcode)).copied();
-            for reg in inst.operands.iter().filter_map(|operand| operand.reg()).chain(implicit) {
-                resources.uses_vcc |= reg.overlaps(reg::VCC);
-                for (file, count) in
-                    files.iter().zip([&mut resources.sgprs, &mut resources.vgprs, &mut resources.agprs])
-                {
-                    if file.contains(reg) {
-                        *count = (*count).max(u32::from(reg.end() - file.first));
-                    }
-                }
-            }
+            let mut mark = |reg: Reg| ends[usize::from(reg.end()) - 1] = true;
+            inst.operands.iter().filter_map(|operand| operand.reg()).for_each(&mut mark);
+            isa.implicit_uses(inst.opcode).iter().copied().for_each(&mut mark);
+            isa.implicit_defs(inst.opcode).iter().copied().for_each(mark);
+        }
+        resources.uses_vcc = reg::VCC.units().any(|unit| ends[usize::from(unit)]);
+        for (file, count) in [(SGPR, &mut resources.sgprs), (VGPR, &mut resources.vgprs), (AGPR, &mut resources.agprs)]
+        {
+            let ends = &ends[usize::from(isa.file(file).first)..][..isa.file(file).count.into()];
+            *count = ends.iter().rposition(|&end| end).map_or(0, |last| last as u32 + 1).max(*count);
         }
         resources
     }

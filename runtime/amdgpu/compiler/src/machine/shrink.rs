@@ -1,25 +1,60 @@
 //! Chooses a shorter encoding for an instruction, now that its registers are known.
 
 use opsmith_amdgpu_isa::file::VGPR;
-use opsmith_amdgpu_isa::{ISA, flag, form};
-use opsmith_mc::{Flag, Inst, Modifiers, Opcode, Operand, Subtarget, ValueType};
+use opsmith_amdgpu_isa::{ISA, flag, form, reg};
+use opsmith_mc::{Flag, Form, Inst, Modifiers, Opcode, Operand, Subtarget, ValueType};
+use rustc_hash::FxHashMap;
 
 use crate::builders::{
     accumulating, commuted, with_literal_factor, with_literal_term, with_signed_immediate, with_unsigned_immediate,
 };
 
-#[inline]
-pub(super) fn shrink(inst: &mut Inst, subtarget: &Subtarget) {
-    let shorter = if inst.form == form::E64 && inst.modifiers == Modifiers::NONE {
-        short_vector(inst, subtarget).or_else(|| short_multiply_add(inst, subtarget))
-    } else if subtarget.isa().is(inst.opcode, flag::SALU) {
-        short_scalar(inst, subtarget)
-    } else {
-        None
-    };
-    if let Some(shorter) = shorter.filter(|shorter| subtarget.check(shorter).is_ok()) {
-        *inst = shorter;
+/// What an instruction becomes: an opcode, its form, and the first of two operands that change places.
+type Change = (Opcode, Form, Option<u8>);
+
+/// Shortens instructions, and remembers what vector ones became, since few differ in any way that matters.
+#[derive(Debug, Default)]
+pub(super) struct Shrinker {
+    known: FxHashMap<u64, Change>,
+}
+
+impl Shrinker {
+    /// `inst` must be one that the processor has, and the processor always the same.
+    #[inline]
+    pub(super) fn shrink(&mut self, inst: &mut Inst, subtarget: &Subtarget) {
+        let is_legal = |shorter: &Inst| subtarget.check(shorter).is_ok();
+        if inst.form == form::E64 && inst.modifiers == Modifiers::NONE {
+            let swapped;
+            (inst.opcode, inst.form, swapped) = *self.known.entry(likeness(inst, subtarget)).or_insert_with(|| {
+                let shorter = short_vector(inst, subtarget).or_else(|| short_multiply_add(inst, subtarget));
+                let shorter = shorter.filter(is_legal).unwrap_or(*inst);
+                let swapped = inst.operands.iter().zip(shorter.operands.iter()).position(|(a, b)| a != b);
+                (shorter.opcode, shorter.form, swapped.map(|first| first as u8))
+            });
+            if let Some(first) = swapped.map(usize::from) {
+                inst.operands.swap(first, first + 1);
+            }
+        } else if ISA.is(inst.opcode, flag::SALU)
+            && let Some(shorter) = short_scalar(inst, subtarget).filter(is_legal)
+        {
+            *inst = shorter;
+        }
     }
+}
+
+/// All that decides the short form of a vector instruction: its opcode, what kind each operand is, and whether the last
+/// is also the first.
+#[inline]
+fn likeness(inst: &Inst, subtarget: &Subtarget) -> u64 {
+    /// A short form with 16-bit operands reaches only this many VGPRs. VCC aside, no other boundary matters.
+    const STRETCH: u16 = 128;
+    let kind = |operand: &Operand| match *operand {
+        Operand::Reg(reg) => 3 + 2 * u64::from(reg.unit / STRETCH) + u64::from(reg.unit == reg::VCC.unit),
+        Operand::Imm(_) => u64::from(is_literal(operand, subtarget)),
+        _ => 2,
+    };
+    let start = u64::from(inst.opcode.0) << 1 | u64::from(inst.operands.last() == inst.operands.first());
+    inst.operands.iter().fold(0, |kinds, operand| kinds << 5 | kind(operand)) << 17 | start
 }
 
 /// Swaps the first two sources, if some instruction of the processor does the same with them that way round.
@@ -68,7 +103,8 @@ fn is_vgpr(operand: &Operand) -> bool {
 }
 
 fn is_literal(operand: &Operand, subtarget: &Subtarget) -> bool {
-    matches!(*operand, Operand::Imm(bits) if !subtarget.is_inline_constant(ValueType::I32, bits))
+    // The first test is only a short cut.
+    matches!(*operand, Operand::Imm(bits) if !(0..=16).contains(&bits) && !subtarget.is_inline_constant(ValueType::I32, bits))
 }
 
 /// A form that has room for sixteen bits of what would be a literal.

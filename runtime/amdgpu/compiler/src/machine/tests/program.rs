@@ -138,8 +138,11 @@ impl Generator<'_> {
             }
             10 => {
                 let result = mir!(self.b, V_NOT_B32 self.word(VGPR));
-                if let Some(Operand::Def(result)) = self.b.insts().last_mut().map(|inst| &mut inst.operands[0]) {
-                    result.early_clobber = true;
+                let accumulates = self.below(2) == 0;
+                if let [Operand::Def(result), Operand::Use(source)] =
+                    &mut self.b.insts().last_mut().unwrap().operands[..]
+                {
+                    (result.early_clobber, source.accumulates) = (true, accumulates);
                 }
                 result
             }
