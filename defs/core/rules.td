@@ -25,6 +25,8 @@ let builtin = true in {
   def within : Guard<[AnyInt, Number, Number]>;
   // It is ones from bit 0 up. Finds how many.
   def lowMask : Guard<[Number], [Number]>;
+  // Fewer expansions than this are under way. It bounds a rule that applies again to its own result.
+  def nestedLessThan : Guard<[Number]>;
   // The operation's flags.
   foreach name = ["noUnsignedWrap", "isDisjoint", "noNans", "mayContract", "mayApproximate",
                   "allowsOneUlp", "allowsTwoAndAHalfUlp"] in

@@ -42,6 +42,10 @@ let where = [Before<GFX7>] in
   def : DoubleDivision<(S_XOR_B64 (V_CMP_EQ_U32 (high_half (bitcast $a)), (high_half (bitcast $n))),
                                   (V_CMP_EQ_U32 (high_half (bitcast $b)), (high_half (bitcast $d))))>;
 
+// One step of it, for a library that does the others itself.
+def : Pat<(amdgcn_div_fmas f32:$a, $b, $c, $scaled), (V_DIV_FMAS_F32 $a, $b, $c, (VCC $scaled))>;
+def : Pat<(amdgcn_div_fmas f64:$a, $b, $c, $scaled), (V_DIV_FMAS_F64 $a, $b, $c, (VCC $scaled))>;
+
 // A function that flushes takes the steps in f64, which needs neither scaling nor a change of mode.
 defvar SharpInverse = (fma (fma (fneg (f64 (fpext $b)):$d), (amdgcn_rcp $d):$r0, "1.0"), $r0, $r0);
 def : Expand<(fdiv f32:$a, $b),

@@ -65,6 +65,10 @@ let hasSideEffects = true in {
   def amdgcn_s_nop : Operation<void, [i16]>, Amdgcn<"s.nop">;
   def amdgcn_s_setprio : Operation<void, [i16]>, Amdgcn<"s.setprio">;
   def amdgcn_s_waitcnt : Operation<void, [i32]>, Amdgcn<"s.waitcnt">;
+  def amdgcn_s_getreg : Operation<i32, [i32]>, Amdgcn<"s.getreg">;
+  def amdgcn_sched_group_barrier : Operation<void, Word3>, Amdgcn<"sched.group.barrier">;
+  def amdgcn_iglp_opt : Operation<void, [i32]>, Amdgcn<"iglp.opt">;
+  def readcyclecounter : Operation<i64, []>, Intrinsic<"readcyclecounter">;
   def amdgcn_s_memtime : Operation<i64, []>, Amdgcn<"s.memtime">;
   def amdgcn_s_memrealtime : Operation<i64, []>, Amdgcn<"s.memrealtime">;
 }
@@ -76,6 +80,10 @@ def : Pat<(amdgcn_s_sleep constant:$time), (S_SLEEP $time)>;
 def : Pat<(amdgcn_s_nop constant:$count), (S_NOP $count)>;
 def : Pat<(amdgcn_s_setprio constant:$priority), (S_SETPRIO $priority)>;
 def : Pat<(amdgcn_s_waitcnt constant:$counts), (S_WAITCNT $counts)>;
+def : Pat<(amdgcn_s_getreg constant:$which), (S_GETREG_B32 $which)>;
+def : Pat<(amdgcn_sched_group_barrier $mask, $size, $group), (SI_ORDER)>;
+def : Pat<(amdgcn_iglp_opt $strategy), (SI_ORDER)>;
+def : Pat<(readcyclecounter), (S_MEMTIME)>;
 def : Pat<(amdgcn_s_memtime), (S_MEMTIME)>;
 def : Pat<(amdgcn_s_memrealtime), (S_MEMREALTIME)>;
 
@@ -95,6 +103,13 @@ let convergent = true in {
     def amdgcn_update_dpp : Operation<AnyType, [AnyType, AnyType, i32, i32, i32, i1]>, Amdgcn<"update.dpp">;
     def amdgcn_mov_dpp : Operation<AnyType, [AnyType, i32, i32, i32, i1]>, Amdgcn<"mov.dpp">;
   }
+}
+let convergent = true, uniformity = AlwaysDivergent in {
+  // The value for lanes that are not written, the source, two words of lane numbers, fi, and bound_ctrl.
+  foreach name = ["permlane16", "permlanex16"] in
+    def "amdgcn_" # name : Operation<AnyType, [AnyType, AnyType, i32, i32, i1, i1]>, Amdgcn<name>;
+  def amdgcn_permlane64 : Operation<AnyType, [AnyType]>, Amdgcn<"permlane64">;
+  def amdgcn_inverse_ballot : Operation<i1, [AnyInt]>, Amdgcn<"inverse.ballot">;
 }
 let uniformity = AlwaysDivergent in {
   def amdgcn_mbcnt_lo : Operation<i32, Word2>, Amdgcn<"mbcnt.lo">;
@@ -116,6 +131,15 @@ foreach type = [i16, i32, f16, bf16, f32] in {
   let where = [Since<GFX8>] in
     def : Pat<(amdgcn_update_dpp type:$old, $a, constant:$control, constant:$rows, constant:$banks, constant:$bound),
               (SI_UPDATE_DPP $a, $old, (DPP_CTRL $control), (ROW_MASK $rows), (BANK_MASK $banks), (BOUND_CTRL $bound))>;
+}
+multiclass PermuteRows<Operation op, Type type, Instruction instruction> {
+  def : Pat<(op type:$old, $a, $low, $high, constant:$inactive, constant:$bound),
+            (instruction $a, $low, $high, $old, (OP_SEL (or (i32 (zext $inactive)), (shl (i32 (zext $bound)), 1))))>;
+}
+foreach type = [i32, f16, f32] in {
+  defm : PermuteRows<amdgcn_permlane16, type, V_PERMLANE16_B32>;
+  defm : PermuteRows<amdgcn_permlanex16, type, V_PERMLANEX16_B32>;
+  def : Pat<(amdgcn_permlane64 type:$a), (V_PERMLANE64_B32 $a)>;
 }
 foreach type = [i32, i64] in
   def : Expand<(amdgcn_mov_dpp type:$a, $control, $rows, $banks, $bound),
@@ -143,10 +167,12 @@ foreach type = [i64, f64] in {
 
 let where = [Having<FeatureWavefrontsize64>] in {
   def : Pat<(i64 (amdgcn_ballot $c)), (S_AND_B64 $c, (i64 EXEC))>;
+  def : Pat<(amdgcn_inverse_ballot i64:$lanes), (same $lanes)>;
   def : Expand<(i32 (amdgcn_ballot $c)), (trunc (i64 (amdgcn_ballot $c)))>;
 }
 let where = [Having<FeatureWavefrontsize32>] in {
   def : Pat<(i32 (amdgcn_ballot $c)), (S_AND_B32 $c, EXEC_LO)>;
+  def : Pat<(amdgcn_inverse_ballot i32:$lanes), (same $lanes)>;
   def : Expand<(i64 (amdgcn_ballot $c)), (zext (i32 (amdgcn_ballot $c)))>;
 }
 

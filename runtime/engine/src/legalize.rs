@@ -135,7 +135,7 @@ impl<G: Guards> Legalizer<'_, G> {
     }
 
     fn subject<'a>(&'a self, function: &'a Function) -> Subject<'a> {
-        Subject { function, uniformity: &self.uniformity, per_lane: &[], private: &[], uses: &[] }
+        Subject { function, uniformity: &self.uniformity, per_lane: &[], private: &[], uses: &[], depth: self.depth }
     }
 }
 

@@ -14,7 +14,8 @@ use crate::{description, environment, machine};
 /// # Errors
 /// If the options are wrong, or the IR is invalid or uses what is not supported.
 pub fn compile(text: &[u8], triple: &str, options: &Options) -> Result<Compiled, Error> {
-    let passes = || pipeline::PASSES.iter().chain(machine::PASSES).copied();
+    let passes =
+        || [&["read"], ir::passes::OPTIMIZATIONS, pipeline::PASSES, machine::PASSES].into_iter().flatten().copied();
     if let Some(unknown) = options.print_after.iter().find(|&name| name != "all" && passes().all(|pass| pass != name)) {
         let known = passes().collect::<Vec<_>>().join(", ");
         return Err(Error::Options(format!("there is no pass '{unknown}'; the passes are {known}")));

@@ -16,16 +16,8 @@ use crate::pseudos::{self, Traps};
 use crate::select::{Facts, select};
 use crate::{module, operands};
 
-/// The names that `-print-after` takes, up to those of [`machine::PASSES`].
+/// The names that `-print-after` takes, between those of [`passes::OPTIMIZATIONS`] and of [`machine::PASSES`].
 pub const PASSES: &[&str] = &[
-    "read",
-    "inline",
-    "promote-allocas",
-    "simplify",
-    "infer-address-spaces",
-    "expand-memory-operations",
-    "mark-invariant-loads",
-    "speculate",
     "lower-abi",
     "lower-types",
     "merge-accesses",

@@ -45,6 +45,11 @@ pub fn low_mask(_: &Subject, number: i64) -> Option<(i64,)> {
     (number > 0 && number & number.wrapping_add(1) == 0).then(|| (number.count_ones().into(),))
 }
 
+/// Fewer expansions than this are under way.
+pub fn nested_less_than(subject: &Subject, limit: i64) -> bool {
+    i64::from(subject.depth) < limit
+}
+
 macro_rules! flag_guards {
     ($($(#[$doc:meta])* $name:ident $flags:ident;)*) => {$(
         $(#[$doc])*

@@ -48,6 +48,8 @@ pub struct Subject<'a> {
     pub private: &'a [bool],
     /// During selection: how often each is read.
     pub uses: &'a [u32],
+    /// How many expansions are under way.
+    pub depth: u32,
 }
 
 impl Subject<'_> {

@@ -96,6 +96,7 @@ impl<'a, T: Target> Selector<'a, T> {
             per_lane: &self.per_lane,
             private: &self.private,
             uses: self.uses,
+            depth: 0,
         }
     }
 
