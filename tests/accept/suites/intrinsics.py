@@ -136,7 +136,12 @@ def suite(options: Any) -> bool:
     def by_llc(cpu: str, text: str) -> bytes | None:
         source = made_once(folder("intrinsics") / f"{digest(text)}.ll", lambda to: to.write_text(text))
         code = scratch() / f"{digest(cpu, text)}.llc"
-        return None if run(llvm("llc"), *flags(cpu), source, "-o", code, check=False).returncode else code.read_bytes()
+        try:
+            run(llvm("llc"), *flags(cpu), "--disable-symbolication", source, "-o", code, timeout=10)
+        except Failure:
+            # Where the processor lacks an instruction, llc reports it, crashes or hangs.
+            return None
+        return code.read_bytes()
 
     def check(case: tuple[str, str, list[str], str, bytes]) -> None:
         cpu, name, operands, text, reference = case
