@@ -18,12 +18,17 @@ pub(crate) struct Registers<'a> {
     /// The allocatable ones come first.
     pub files: Numbered<'a>,
     pub codes: Vec<Codes>,
+    /// The width of the widest unit.
+    pub unit_bits: u32,
+    pub extends_narrow: bool,
 }
 
 impl<'a> Registers<'a> {
     pub fn read(records: &'a Records, subtargets: &Subtargets<'a>) -> Result<Self, Error> {
-        let mut files = Vec::new();
+        let (mut files, mut unit_bits, mut extends_narrow) = (Vec::new(), 1, false);
         for record in records.defs_of("RegisterFile") {
+            unit_bits = unit_bits.max(record.get("unitBits")?);
+            extends_narrow |= record.get::<bool>("extendsNarrow")?;
             let (first, count): (u16, u16) = (record.get("first")?, record.get("count")?);
             let units = u32::from(first)..u32::from(first) + u32::from(count);
             let overlaps = |other: &std::ops::Range<u32>| other.start < units.end && units.start < other.end;
@@ -47,7 +52,7 @@ impl<'a> Registers<'a> {
                 when: subtargets.condition(record.get("when")?)?,
             });
         }
-        Ok(Self { files, codes })
+        Ok(Self { files, codes, unit_bits, extends_narrow })
     }
 
     /// The first code of each run of a file's registers.

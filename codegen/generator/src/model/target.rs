@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::instruction::Instruction;
 use super::modifier::Modifier;
+use super::operation::Type;
 use super::register::Registers;
 use super::subtarget::Subtargets;
 
@@ -64,6 +65,17 @@ impl<'a> Target<'a> {
     /// The first unit and the size of a `Register`.
     pub fn register(&self, record: Record<'_>) -> Result<(u16, u8), Error> {
         Ok((record.get("unit")?, record.get("size")?))
+    }
+
+    /// Whether registers keep a narrow integer with its sign extended, and a condition as 0 or 1.
+    pub fn extends_narrow(&self) -> bool {
+        self.registers.extends_narrow
+    }
+
+    /// Whether one register can stand for both types. A lane mask is as wide as the wave, so it passes for any.
+    pub(crate) fn same_registers(&self, a: Type, b: Type) -> bool {
+        let units = |ty: Type| ty.bits().div_ceil(self.registers.unit_bits);
+        units(a) == units(b) || a == Type::I1 || b == Type::I1
     }
 
     /// The model of a `Modifier` record.

@@ -18,6 +18,9 @@ use crate::structure::Uniformity;
 pub trait Target: Guards + Sized {
     /// The width of a register unit.
     const UNIT_BITS: u32;
+    /// Whether an integer narrower than a unit is kept with its sign extended, and a condition as 0 or 1.
+    /// If not, the rest of its register may hold anything.
+    const EXTENDS_NARROW: bool = false;
     /// The register that the patterns of [`Goal::Flag`](crate::rules::Goal::Flag) leave a condition in.
     const FLAG: Option<Reg> = None;
 

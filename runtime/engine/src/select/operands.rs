@@ -25,6 +25,29 @@ impl<T: Target> Selector<'_, T> {
         }
     }
 
+    /// The same for a value of the function.
+    #[inline]
+    fn view_of(&self, value: Value) -> Option<u8> {
+        let (ir, inst) = (self.ir, &self.ir[value]);
+        if !T::EXTENDS_NARROW || !matches!(inst.op, Op::TRUNC | Op::SEXT | Op::ZEXT) {
+            return Self::view(inst.op, inst.ty, || ir.as_constant(ir.arg(value, 1)));
+        }
+        let (from, known) = (ir.ty(ir.arg(value, 0)), ir.known(ir.arg(value, 0)));
+        let keeps_bits = match inst.op {
+            Op::TRUNC if inst.ty == Type::I1 => known.unsigned_bits(from) <= 1,
+            Op::TRUNC => known.signed_bits(from) <= inst.ty.bits(),
+            Op::SEXT => from != Type::I1,
+            _ => from == Type::I1 || known.is_non_negative(from),
+        };
+        (keeps_bits && Self::units(from) == Self::units(inst.ty)).then_some(0)
+    }
+
+    /// The operand for a constant's bits.
+    #[inline]
+    pub(super) fn immediate(ty: Type, bits: u64) -> Operand {
+        Operand::Imm(if T::EXTENDS_NARROW && ty == Type::I1 { bits as i64 } else { ty.signed(bits) })
+    }
+
     /// The operand that reads a value.
     #[inline]
     pub fn operand(&mut self, value: Value) -> Operand {
@@ -39,9 +62,9 @@ impl<T: Target> Selector<'_, T> {
             let whole = match inst.op {
                 _ if self.bound[value.index()] => self.registers[value.index()],
                 Op::UNDEF => return Operand::Undef,
-                Op::CONSTANT => Operand::Imm(inst.ty.signed(inst.payload)),
+                Op::CONSTANT => Self::immediate(inst.ty, inst.payload),
                 op => {
-                    if let Some(start) = Self::view(op, inst.ty, || ir.as_constant(ir.arg(value, 1))) {
+                    if let Some(start) = self.view_of(value) {
                         (value, offset) = (ir.arg(value, 0), offset + start);
                         continue;
                     }

@@ -112,7 +112,7 @@ impl<T: Target> Selector<'_, T> {
     fn input(&mut self, made: Made) -> Operand {
         match made {
             Made::Value(value) => self.operand(value),
-            Made::Constant(ty, bits) => Operand::Imm(ty.signed(bits)),
+            Made::Constant(ty, bits) => Self::immediate(ty, bits),
             Made::Operand(operand) => operand,
             Made::Results(first, _) => first.into(),
         }

@@ -94,7 +94,7 @@ pub fn inserters(target: &Target, part: &mut Part) -> Result<(), Error> {
         pub trait Inserter { #(#methods)* }
 
         /// Calls the method for an instruction. False if it has none, or an operand is not a value of its `Enum`.
-        #[allow(unreachable_code, unused_variables)]
+        #[allow(unreachable_code, unused_variables, clippy::match_single_binding)]
         pub fn insert(inserter: &mut impl Inserter, inst: &Inst) -> bool {
             match inst.opcode.0 { #(#arms)* _ => return false }
             true

@@ -148,16 +148,11 @@ impl<'a> Steps<'a, '_> {
             let is_sized =
                 !self.is_constant(id) && ty != Type::VOID && !matches!(self.expr[id].kind, NodeKind::Record(_));
             let follows_wave = input.class.get::<u8>("wideWaveSize")? != 0;
-            if is_sized && !follows_wave && !same_registers(wanted, ty) {
+            if is_sized && !follows_wave && !self.cx.target.same_registers(wanted, ty) {
                 let message = format!("${} of {} is an {wanted}, but is given an {ty}", input.name, instruction.name);
                 return Err(self.owner.error(message));
             }
         }
         Ok(emission)
     }
-}
-
-/// Whether one register can stand for both types. A lane mask is as wide as the wave, so it passes for any.
-pub fn same_registers(a: Type, b: Type) -> bool {
-    a.bits().div_ceil(32) == b.bits().div_ceil(32) || a == Type::I1 || b == Type::I1
 }

@@ -153,7 +153,7 @@ fn check_root<'a>(
     if rule.is_a("Pat") {
         let fits = match to {
             Type::VOID => from == Type::VOID || from == Type::I1 || operation.get("writesMemory")?,
-            _ => from == Type::VOID || result::same_registers(from, to) || follows_wave(target, expr, outcome)?,
+            _ => from == Type::VOID || target.same_registers(from, to) || follows_wave(target, expr, outcome)?,
         };
         return if fits { Ok(()) } else { Err(rule.error(format!("the source is an {from}, but the result an {to}"))) };
     }

@@ -128,6 +128,12 @@ impl<'a> Trial<'a> {
         let reading = Reading { fuses: number % 2 == 1, contracts: false, is_wary, expansion: Some(number) };
         let mut result = Translator::new(model, &mut trial.program, mode, reading);
         let actual = result.node(expr, rule.outcome, &mut known)?;
+        // Where narrow values are kept extended, the whole register must be right.
+        let ty = if model.target.extends_narrow() && actual.ty.bits() > ty.bits() { actual.ty } else { ty };
+        if ty != trial.judge.ty {
+            trial.judge.ty = ty;
+            trial.expected.iter_mut().for_each(|term| *term = result.resize(*term, ty));
+        }
         (trial.actual, trial.readings) = (result.resize(actual, ty), result.readings);
         Ok(trial)
     }
