@@ -93,6 +93,7 @@ bitflags::bitflags! {
 /// | `alloca` | an index into [`Function::slots`](crate::Function::slots) |
 /// | loads, stores, atomics, `fence` | [`Inst::access`] |
 /// | `addrspacecast` | [`Inst::cast_spaces`] |
+/// | `call` | until types are lowered, 1 if the callee's type is variadic |
 /// | `call_result` | which result it is |
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {

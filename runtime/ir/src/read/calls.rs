@@ -5,7 +5,7 @@ use super::instructions::NO_RESULT;
 use super::intrinsics::{Call, Intrinsic};
 use super::types::Ty;
 use crate::edges::Values;
-use crate::{Flags, Op, Result, Type, Value};
+use crate::{Extension, Flags, Op, Result, Type, Value};
 
 impl Reader<'_> {
     pub(super) fn call(&mut self) -> Result<(Ty, Value)> {
@@ -13,7 +13,8 @@ impl Reader<'_> {
         self.convention()?;
         let attributes = self.value_attributes()?;
         let pointer = self.pointer_type()?;
-        let ty = self.ty()?;
+        let (before, ty) = (self.cursor.rest(), self.ty()?);
+        let is_variadic = before[..before.len() - self.cursor.rest().len()].windows(3).any(|it| it == b"...");
         if self.cursor.at_word("asm") {
             return Err(self.cursor.error("inline assembly is not supported"));
         }
@@ -26,7 +27,11 @@ impl Reader<'_> {
             self.cursor.skip_brackets()?;
         } else {
             self.cursor.expect(b'(')?;
-            self.list(b')', |this| this.call_argument(&mut call))?;
+            let is_direct = |callee: &Value| {
+                matches!(self.body.function[*callee].op, Op::GLOBAL_ADDRESS | Op::BITCAST | Op::ADDRSPACECAST)
+            };
+            let is_indirect = !call.args.first().is_none_or(is_direct);
+            self.list(b')', |this| this.call_argument(&mut call, is_indirect))?;
         }
         self.function_attributes(None, &mut Default::default())?;
         self.skip_bundles()?;
@@ -34,7 +39,7 @@ impl Reader<'_> {
         let results = match intrinsic {
             Some((intrinsic, symbol)) => self.call_intrinsic(intrinsic, symbol, ty, &call)?,
             None => {
-                let made = self.emit(Op::CALL, Type::VOID, &call.args);
+                let made = self.emit_with(Op::CALL, Type::VOID, &call.args, Flags::empty(), is_variadic.into());
                 let members = self.members(ty)?.into_iter().zip(0..);
                 members
                     .map(|((ty, _), index)| self.emit_with(Op::CALL_RESULT, ty, &[made], Flags::empty(), index))
@@ -67,14 +72,23 @@ impl Reader<'_> {
         Ok(Some((intrinsic, symbol)))
     }
 
-    fn call_argument(&mut self, call: &mut Call) -> Result<()> {
+    /// An indirect call has no header to say later how its arguments are extended, so they are extended here.
+    fn call_argument(&mut self, call: &mut Call, is_indirect: bool) -> Result<()> {
         let ty = self.sized_type()?;
         let attributes = self.value_attributes()?;
         let value = self.value(ty)?;
         if matches!(ty, Ty::Plain(ty) if ty.is_pointer()) {
             call.align = call.align.min(attributes.align.unwrap_or(1));
         }
-        call.args.extend(self.members_of(ty, value));
+        match (ty, attributes.extension) {
+            (Ty::Plain(ty), how @ (Extension::Zero | Extension::Sign))
+                if is_indirect && ty.is_int() && ty.fits_u64() && ty != Type::I64 =>
+            {
+                let op = if how == Extension::Zero { Op::ZEXT } else { Op::SEXT };
+                call.args.push(self.emit(op, Type::I64, &[value]));
+            }
+            _ => call.args.extend(self.members_of(ty, value)),
+        }
         Ok(())
     }
 

@@ -10,8 +10,13 @@ pub(super) fn is_native(context: &Context, inst: &Inst, has_atomic: HasAtomic) -
     !ty.is_vector()
         && ty.bits() >= 32
         && !(inst.op == Op::ATOMIC_XCHG && ty.is_float())
-        && inst.access().space != context.target.stack_space
+        && may_be_shared(context, inst)
         && has_atomic(inst.op, ty, inst.access())
+}
+
+/// Where the stack is in the only address space, an access to that space may be to anything.
+fn may_be_shared(context: &Context, inst: &Inst) -> bool {
+    inst.access().space != context.target.stack_space || context.target.spaces.len() == 1
 }
 
 /// Gives what the memory held before.
@@ -20,7 +25,7 @@ pub(super) fn expand(context: &Context, w: &mut Writer, value: Value, has_atomic
     let (ty, bits, [mut address, data, _]) = (inst.ty, Type::int(inst.ty.bits()), inst.inline);
     let plain =
         |access: Access| Access { volatile: access.volatile, ..Access::new(access.space, access.bytes, access.align) };
-    if inst.access().space == context.target.stack_space {
+    if !may_be_shared(context, &inst) {
         // No other thread can see it.
         let old = w.access(Op::LOAD, ty, &[address], plain(inst.access()));
         let new = updated(w, &inst, old);
