@@ -23,6 +23,8 @@ pub struct Assembler {
     pub(crate) symbols: Symbols,
     pub(crate) nodes: Vec<Node>,
     pub(crate) fixups: Vec<Fixup>,
+    /// What `.reloc` asked for, each with its relocation type.
+    pub(crate) named_fixups: Vec<(u32, Fixup)>,
     pub(crate) branches: Vec<Branch>,
     /// Which branches, counted from the first, need filler after them.
     pub(crate) padded_branches: FxHashSet<usize>,
@@ -63,6 +65,7 @@ impl Assembler {
             symbols: Symbols::default(),
             nodes: Vec::new(),
             fixups: Vec::new(),
+            named_fixups: Vec::new(),
             branches: Vec::new(),
             padded_branches,
             register_counts: Vec::new(),
@@ -75,6 +78,11 @@ impl Assembler {
     /// The object so far. It has no symbols until the end.
     pub fn object(&mut self) -> &mut Object {
         &mut self.object
+    }
+
+    /// The processor that instructions are read for from now on.
+    pub fn subtarget(&mut self) -> &mut Subtarget {
+        &mut self.subtarget
     }
 
     /// The line that is being read.

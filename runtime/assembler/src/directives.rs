@@ -2,6 +2,7 @@
 
 use opsmith_object::elf;
 
+use crate::assembler::Fixup;
 use crate::symbols::Definition;
 use crate::{Assembler, Cursor, Expr, Problem};
 
@@ -67,6 +68,7 @@ impl Assembler {
             ".zero" | ".skip" | ".space" => self.space(cursor),
             ".fill" => self.fill(cursor),
             ".org" => self.origin(cursor),
+            ".reloc" => self.named_relocation(cursor),
             ".p2align" => self.align(cursor, true, 1),
             ".p2alignw" => self.align(cursor, true, 2),
             ".p2alignl" => self.align(cursor, true, 4),
@@ -295,6 +297,23 @@ impl Assembler {
         let gap = gap.ok_or_else(|| start.problem(".org cannot move backwards"))?;
         let byte = self.optional(cursor)?.unwrap_or(0) as u8;
         self.append(&[byte], gap).map(drop).map_err(|message| start.problem(message))
+    }
+
+    /// `.reloc place, type, target`.
+    fn named_relocation(&mut self, cursor: &mut Cursor) -> Result<(), Problem> {
+        let (start, place) = (*cursor, self.expression(cursor)?);
+        let place = self.value(place).map_err(|message| start.problem(message))?;
+        let (section, offset) = (self.label(place.plus).filter(|_| place.minus.is_none()))
+            .ok_or_else(|| start.problem("expected `.` or an earlier label"))?;
+        cursor.expect(",")?;
+        let (start, name) = (*cursor, cursor.word());
+        let row = self.conventions.named_relocations.iter().find(|row| row.0 == name);
+        let kind = row.ok_or_else(|| start.problem(format!("unknown relocation type `{name}`")))?.1;
+        let value = if cursor.eat(",") { self.expression(cursor)? } else { Expr::Constant(0) };
+        let (section, offset) = (section as usize, offset.wrapping_add_signed(place.constant));
+        let place = Fixup { section, offset, bytes: 0, value, in_instruction: true, location: self.location };
+        self.named_fixups.push((kind, place));
+        Ok(())
     }
 
     fn alignment(&mut self, cursor: &mut Cursor, is_log2: bool) -> Result<u64, Problem> {

@@ -43,8 +43,24 @@ pub fn disassemble(
                 here.push(symbol);
             }
         }
-        let relocations = section.relocations.iter().map(|relocation| (relocation.offset, relocation)).collect();
-        let mut printer = Printer { subtarget, conventions, object, index, section, relocations, show_encoding, out };
+        let (mut relocations, mut named_relocations) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+        for relocation in &section.relocations {
+            match conventions.named_relocations.iter().find(|row| row.1 == relocation.kind) {
+                Some(&(name, _)) => named_relocations.entry(relocation.offset).or_default().push((relocation, name)),
+                None => drop(relocations.insert(relocation.offset, relocation)),
+            }
+        }
+        let mut printer = Printer {
+            subtarget,
+            conventions,
+            object,
+            index,
+            section,
+            relocations,
+            named_relocations,
+            show_encoding,
+            out,
+        };
         printer.section(&symbols, &data_at);
     }
 }
@@ -56,6 +72,7 @@ struct Printer<'a> {
     index: usize,
     section: &'a Section,
     relocations: BTreeMap<u64, &'a Relocation>,
+    named_relocations: BTreeMap<u64, Vec<(&'a Relocation, &'static str)>>,
     show_encoding: bool,
     out: &'a mut String,
 }
@@ -166,14 +183,18 @@ impl Printer<'_> {
         format!(".L{}_{:x}", self.index, self.section.address.wrapping_add(at as u64))
     }
 
+    fn symbol_name(&self, relocation: &Relocation) -> Option<String> {
+        let symbol = self.object.symbols.get(relocation.symbol? as usize)?;
+        Some(match symbol.place {
+            Place::Section(index) if symbol.name.is_empty() => section_label(index as usize),
+            _ => quoted_operand(self.subtarget.isa(), &symbol.name).into_owned(),
+        })
+    }
+
     /// The expression that asks for a relocation, and its size.
     fn expression(&self, relocation: &Relocation) -> Option<(String, u8)> {
         let syntax = self.conventions.relocations.iter().find(|row| row.kind == relocation.kind)?;
-        let symbol = self.object.symbols.get(relocation.symbol? as usize)?;
-        let mut text = match symbol.place {
-            Place::Section(index) if symbol.name.is_empty() => section_label(index as usize),
-            _ => quoted_operand(self.subtarget.isa(), &symbol.name).into_owned(),
-        };
+        let mut text = self.symbol_name(relocation)?;
         match syntax.specifier.filter(|_| syntax.from_place || !syntax.plain) {
             Some(specifier) => text.extend(["@", specifier]),
             None if syntax.from_place => text.push_str("-."),
@@ -187,6 +208,10 @@ impl Printer<'_> {
 
     fn instruction(&mut self, at: usize, mut packet: opsmith_mc::Decoded, target: Option<usize>) {
         let mut spelt = Spelt(String::new());
+        for (relocation, name) in self.named_relocations.get(&(at as u64)).into_iter().flatten() {
+            let symbol = self.symbol_name(relocation).unwrap_or_default();
+            let _ = writeln!(self.out, "\t.reloc\t., {name}, {symbol}{:+}", relocation.addend);
+        }
         let relocation = self.relocations.range(at as u64..(at + packet.size) as u64).next();
         let operands = self.subtarget.isa().operands(packet.inst.opcode);
         let mut slots = packet.inst.operands.iter_mut().zip(operands);

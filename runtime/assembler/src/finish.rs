@@ -53,6 +53,34 @@ impl Assembler {
                 self.error(fixup.location, message);
             }
         }
+        for (kind, fixup) in std::mem::take(&mut self.named_fixups) {
+            if let Err(message) = self.resolve_named_fixup(kind, &fixup) {
+                self.error(fixup.location, message);
+            }
+        }
+    }
+
+    fn resolve_named_fixup(&mut self, kind: u32, fixup: &Fixup) -> Result<(), String> {
+        let Value { constant: addend, plus, minus: None, relocation: None } = self.value(fixup.value)? else {
+            return Err("a relocation takes a symbol plus a number".into());
+        };
+        self.check_defined(plus)?;
+        let section = &mut self.object.sections[fixup.section];
+        if fixup.offset >= section.data.len() as u64 {
+            return Err("the relocation lies outside its section".into());
+        }
+        section.relocations.push(Relocation { offset: fixup.offset, symbol: plus.map(|it| it.0), kind, addend });
+        Ok(())
+    }
+
+    /// No other file can define a private label.
+    fn check_defined(&self, symbol: Option<SymbolId>) -> Result<(), String> {
+        match symbol.map(|symbol| &self.symbols[symbol]) {
+            Some(entry) if entry.is_private() && entry.definition == Definition::None => {
+                Err(format!("the label {} is never defined", entry.symbol.name))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn resolve_fixup(&mut self, fixup: &Fixup) -> Result<(), String> {
@@ -78,11 +106,7 @@ impl Assembler {
             self.patch(fixup, &fitting(number, fixup.bytes)?[..fixup.bytes.into()]);
             return Ok(());
         }
-        if let Some(entry) =
-            plus.map(|symbol| &self.symbols[symbol]).filter(|e| e.is_private() && e.definition == Definition::None)
-        {
-            return Err(format!("the label {} is never defined", entry.symbol.name));
-        }
+        self.check_defined(plus)?;
         let rows = &self.conventions.relocations;
         let row = match relocation {
             Some(index) => Some(&rows[usize::from(index)])

@@ -51,6 +51,8 @@ pub struct Conventions {
     pub faulty_branch_distance: Option<i64>,
     /// The target's relocation types. Of those that fit, the first is taken.
     pub relocations: Vec<RelocationSyntax>,
+    /// The relocation types that `.reloc` asks for by name, which are those that fill fields of instructions.
+    pub named_relocations: Vec<(&'static str, u32)>,
     /// The functions that expressions may call.
     pub functions: &'static [Function],
 }
@@ -84,14 +86,23 @@ pub trait Dialect {
     /// Carries out the directive `name`, whose operands are at the cursor. It returns `None` if it knows no such directive.
     fn directive(&mut self, assembler: &mut Assembler, name: &str, cursor: &mut Cursor) -> Option<Result<(), Problem>>;
 
+    /// The lines that a statement stands for, if it is a pseudo-instruction. Its operands are at the cursor.
+    fn expand(&mut self, _: &mut Assembler, _name: &str, _: Cursor) -> Result<Option<String>, Problem> {
+        Ok(None)
+    }
+
     /// Whether a directive has begun a block, all of whose lines go to [`Self::block_line`].
-    fn in_block(&self) -> bool;
+    fn in_block(&self) -> bool {
+        false
+    }
 
     /// Reads one line of a block, or the line that ends it.
-    fn block_line(&mut self, assembler: &mut Assembler, cursor: &mut Cursor) -> Result<(), Problem>;
+    fn block_line(&mut self, _: &mut Assembler, _: &mut Cursor) -> Result<(), Problem> {
+        Ok(())
+    }
 
     /// Completes the object, when all symbols have their values.
-    fn finish(&mut self, assembler: &mut Assembler);
+    fn finish(&mut self, _: &mut Assembler) {}
 }
 
 /// What [`assemble`] reads, and what it writes besides the object.

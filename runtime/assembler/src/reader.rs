@@ -159,6 +159,8 @@ impl Reader<'_> {
                 self.list("", start.rest());
             } else if let Some(definition) = self.macros.get(word).cloned() {
                 self.use_macro(&definition, &mut cursor)?;
+            } else if let Some(text) = self.dialect.expand(&mut self.assembler, word, cursor)? {
+                return self.nested(&start, text.len(), |this| this.statements(&text, None));
             } else if is_directive {
                 self.directive(&word.to_ascii_lowercase(), &start, &mut cursor, lines, located)?;
             } else {

@@ -56,6 +56,7 @@ fn conventions(subtarget: &Subtarget) -> Conventions {
         literal_bytes: 4,
         faulty_branch_distance: FaultyBranch::on(subtarget).next().map(|row| row.bytes.into()),
         relocations: ElfRelocation::ALL.iter().map(syntax).collect(),
+        named_relocations: Vec::new(),
         functions: FUNCTIONS,
     }
 }
