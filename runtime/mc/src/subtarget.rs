@@ -113,6 +113,23 @@ impl Subtarget {
         Ok(subtarget)
     }
 
+    /// The list of processors and features, if `cpu` or one of the `attributes` is `help`.
+    pub fn help(isa: &'static Isa, cpu: &str, attributes: &str) -> Option<String> {
+        if cpu != "help" && !attributes.split(',').any(|name| name.trim_start_matches('+') == "help") {
+            return None;
+        }
+        let is_built = |(name, _): &(&str, _)| Subtarget::new(isa, name, "").is_ok();
+        let processors = isa.processor_names().filter(is_built).map(|(name, aliases)| (name, aliases.join(", ")));
+        let mut features: Vec<_> = isa.feature_names().map(|(name, meaning)| (name, meaning.to_owned())).collect();
+        features.sort();
+        let line = |(name, more): (&str, String)| format!("{}\n", format!("  {name:30}{more}").trim_end());
+        let (processors, features): (String, String) =
+            (processors.map(line).collect(), features.into_iter().map(line).collect());
+        Some(format!(
+            "Processors, with their other names:\n{processors}\nFeatures, for -mattr=+one,-another:\n{features}"
+        ))
+    }
+
     /// Switches features by a list such as `+a,-b`. A name without a sign is turned on.
     pub fn apply(&mut self, attributes: &str) -> Result<(), SubtargetError> {
         for attribute in attributes.split(',').map(str::trim).filter(|attribute| !attribute.is_empty()) {

@@ -24,19 +24,7 @@ pub struct TargetOptions<'a> {
 impl TargetOptions<'_> {
     /// The list of processors and features, if `help` is given as one of either.
     pub fn help(&self) -> Option<String> {
-        if self.cpu != "help" && !self.features.split(',').any(|name| name.trim_start_matches('+') == "help") {
-            return None;
-        }
-        let is_built = |(name, _): &(&str, _)| Subtarget::new(&ISA, name, "").is_ok();
-        let processors = ISA.processor_names().filter(is_built).map(|(name, aliases)| (name, aliases.join(", ")));
-        let mut features: Vec<_> = ISA.feature_names().map(|(name, meaning)| (name, meaning.to_owned())).collect();
-        features.sort();
-        let line = |(name, more): (&str, String)| format!("{}\n", format!("  {name:30}{more}").trim_end());
-        let (processors, features): (String, String) =
-            (processors.map(line).collect(), features.into_iter().map(line).collect());
-        Some(format!(
-            "Processors, with their other names:\n{processors}\nFeatures, for -mattr=+one,-another:\n{features}"
-        ))
+        Subtarget::help(&ISA, self.cpu, self.features)
     }
 }
 

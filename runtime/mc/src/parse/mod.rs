@@ -184,9 +184,15 @@ impl Subtarget {
                 _ => run.iter().map(|processor| processor.name).collect::<Vec<_>>().join(", "),
             })
             .collect();
-        match runs.is_empty() {
-            true => format!("the instruction has no '{}' form", name.suffix),
-            false => format!("{} has no '{written}', which is on {}", self.name(), runs.join(", ")),
+        match (
+            runs.iter().all(|run| run == self.name()),
+            self.rows_called(name).filter(is_wanted).find_map(|row| row.when().1),
+        ) {
+            (true, Some(feature)) => {
+                format!("'{written}' needs -mattr=+{}", self.isa.features[usize::from(feature.0)].name)
+            }
+            (true, None) => format!("the instruction has no '{}' form", name.suffix),
+            (false, _) => format!("{} has no '{written}', which is on {}", self.name(), runs.join(", ")),
         }
     }
 }
