@@ -239,3 +239,9 @@ pub(crate) fn clamp_signed(ty: Type, value: i64) -> u64 {
     let most = (ty.mask() >> 1) as i64;
     value.min(most).max(-most - 1) as u64 & ty.mask()
 }
+
+/// The unsigned quotient, or all ones if the divisor is zero.
+#[inline(always)]
+pub fn udiv_total(cx: Context, a: u64, b: u64) -> u64 {
+    a.checked_div(b).unwrap_or(cx.result.mask())
+}

@@ -42,8 +42,8 @@ primitives! {
         fcmp_ord fcmp_ueq fcmp_uge fcmp_ugt fcmp_ule fcmp_ult fcmp_une fcmp_uno fdiv fmul frem fsub icmp_eq icmp_ne
         icmp_sge icmp_sgt icmp_sle icmp_slt icmp_uge icmp_ugt icmp_ule icmp_ult is_fpclass join_halves ldexp
         lshr_masked maximum maximumnum maxnum minimum minimumnum minnum mul or sadd_overflow sadd_sat shl_masked
-        smax smin smul_overflow smulh ssub_overflow ssub_sat sub uadd_overflow uadd_sat umax umin umul_overflow
-        umulh usub_overflow usub_sat xor;
+        smax smin smul_overflow smulh ssub_overflow ssub_sat sub uadd_overflow uadd_sat udiv_total umax umin
+        umul_overflow umulh usub_overflow usub_sat xor;
     [0 1 2]:
         amdgcn_div_fixup amdgcn_lerp amdgcn_msad_u8 amdgcn_perm amdgcn_sad_u8 div_scale div_scale_flag
         extract_signed extract_unsigned fma fmad_ftz fshl fshr select;

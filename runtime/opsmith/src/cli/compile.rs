@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use opsmith::{Compiled, Error, FileType};
-use opsmith_amdgpu_object::TargetOptions;
+use opsmith_mc::Subtarget;
 
+use super::architecture::Architecture;
 use super::{Failure, files, tell};
 
 const EXAMPLES: &str = "Examples:
   opsmith compile -mcpu=gfx1100 kernel.ll -o -
   opsmith compile -mcpu=gfx900 -filetype=hsaco kernel.ll -o kernel.hsaco
+  opsmith compile -mtriple=riscv64 -mattr=+zbb -filetype=obj program.ll
   opsmith compile -mcpu=gfx900 -print-after=legalize < kernel.ll";
 
 #[derive(clap::Args)]
@@ -111,7 +113,8 @@ impl TargetFlags {
 
     fn help(&self) -> Option<String> {
         let (cpu, features) = (self.mcpu.as_deref().unwrap_or_default(), &self.mattr.join(","));
-        TargetOptions { cpu, features, ..TargetOptions::default() }.help()
+        let triple = self.march.as_deref().or(self.mtriple.as_deref()).unwrap_or_default();
+        Subtarget::help(Architecture::of_triple(triple).isa(), cpu, features)
     }
 }
 

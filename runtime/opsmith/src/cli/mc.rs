@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 use opsmith_amdgpu_object::assembly::{self, Diagnostic};
 use opsmith_amdgpu_object::{CodeObject, Environment, TargetOptions};
 use opsmith_amdgpu_timing::{Rules, check_code};
+use opsmith_mc::Subtarget;
+use opsmith_riscv as riscv;
 
+use super::architecture::Architecture;
 use super::{Failure, files};
 
 const EXAMPLES: &str = "Examples:
   opsmith mc -triple=amdgcn-amd-amdhsa -mcpu=gfx1100 -filetype=hsaco kernel.s -o kernel.hsaco
   echo 'v_add_f32 v0, v1, v2' | opsmith mc -mcpu=gfx900 -show-encoding
   echo '0x01,0x05,0x00,0x02' | opsmith mc -mcpu=gfx900 -disassemble
+  echo 'li a0, 100000' | opsmith mc -triple=riscv64 -show-encoding
   opsmith mc -disassemble kernel.hsaco";
 
 #[derive(clap::Args)]
@@ -62,20 +66,55 @@ enum FileType {
     Hsaco,
 }
 
+/// What text is read for.
+enum Target {
+    Amdgpu(Environment),
+    Riscv(Subtarget),
+}
+
+impl Target {
+    fn new(architecture: Architecture, options: &Options, features: &str) -> Result<Target, Failure> {
+        let (triple, cpu, version) = (&*options.triple, &*options.mcpu, options.amdhsa_code_object_version);
+        match architecture {
+            Architecture::Amdgpu => {
+                let target = TargetOptions { triple, cpu, features, version, ..TargetOptions::default() };
+                Environment::new(&target).map(Target::Amdgpu).map_err(Failure::input)
+            }
+            _ if options.check_timing || options.filetype == FileType::Hsaco => {
+                Err(Failure::usage("-check-timing and -filetype=hsaco are only for amdgcn"))
+            }
+            Architecture::Riscv => riscv::isa::subtarget(cpu, features).map(Target::Riscv).map_err(Failure::input),
+        }
+    }
+
+    fn assemble(&self, source: &str, settings: &assembly::Options) -> assembly::Assembled {
+        match self {
+            Target::Amdgpu(environment) => assembly::assemble(environment, source, settings),
+            Target::Riscv(subtarget) => riscv::assembler::assemble(subtarget, source, settings),
+        }
+    }
+
+    fn disassemble_hex(
+        &self,
+        source: &str,
+        settings: &assembly::Options,
+        out: &mut dyn Write,
+    ) -> std::io::Result<Vec<Diagnostic>> {
+        match self {
+            Target::Amdgpu(environment) => assembly::disassemble_hex(environment, source, settings, out),
+            Target::Riscv(subtarget) => riscv::assembler::disassemble_hex(subtarget, source, settings, out),
+        }
+    }
+}
+
 pub fn run(options: Options) -> Result<(), Failure> {
     let features = options.mattr.join(",");
-    let target = TargetOptions {
-        triple: &options.triple,
-        cpu: &options.mcpu,
-        features: &features,
-        version: options.amdhsa_code_object_version,
-        ..TargetOptions::default()
-    };
+    let architecture = Architecture::of_triple(&options.triple);
     let write = |bytes: &[u8]| files::write(options.output.as_deref(), |out| out.write_all(bytes));
-    if let Some(help) = target.help() {
+    if let Some(help) = Subtarget::help(architecture.isa(), &options.mcpu, &features) {
         return write(help.as_bytes());
     }
-    let environment = Environment::new(&target).map_err(Failure::input)?;
+    let target = Target::new(architecture, &options, &features)?;
     let bytes = files::read(options.input.as_deref())?;
     let file_name = files::named(options.input.as_deref()).map_or(files::STDIN.into(), Path::to_string_lossy);
     let refuse = |cause: &dyn std::fmt::Display| Failure::input(format_args!("{file_name}: {cause}"));
@@ -85,9 +124,15 @@ pub fn run(options: Options) -> Result<(), Failure> {
         } else if !options.disassemble {
             return Err(refuse(&"this is an ELF file; pass -disassemble to read it"));
         }
-        return write(
-            assembly::disassemble(&bytes, &features, options.show_encoding).map_err(|error| refuse(&error))?.as_bytes(),
-        );
+        let text = match Architecture::of_elf(&bytes) {
+            Architecture::Amdgpu => {
+                assembly::disassemble(&bytes, &features, options.show_encoding).map_err(|it| refuse(&it))
+            }
+            Architecture::Riscv => {
+                riscv::assembler::disassemble(&bytes, options.show_encoding).map_err(|it| refuse(&it))
+            }
+        };
+        return write(text?.as_bytes());
     }
 
     let source = str::from_utf8(&bytes).map_err(|error| refuse(&format_args!("the text is not UTF-8: {error}")))?;
@@ -102,13 +147,13 @@ pub fn run(options: Options) -> Result<(), Failure> {
     if options.disassemble {
         let (mut outcome, is_file) = (Ok(()), files::named(options.output.as_deref()).is_some());
         let written = files::write(options.output.as_deref(), |out| {
-            outcome = report(&assembly::disassemble_hex(&environment, source, &settings, out)?);
+            outcome = report(&target.disassemble_hex(source, &settings, out)?);
             // A failure here discards the file.
             if is_file && outcome.is_err() { Err(std::io::ErrorKind::InvalidData.into()) } else { Ok(()) }
         });
         return outcome.and(written);
     }
-    let assembled = assembly::assemble(&environment, source, &settings);
+    let assembled = target.assemble(source, &settings);
     let (text, diagnostics, object) = (assembled.listing, assembled.diagnostics, assembled.object);
     let outcome = report(&diagnostics);
     match options.filetype {

@@ -1,5 +1,6 @@
 //! The command line. Each subcommand has a file, with its `Options` and a `run`.
 
+mod architecture;
 mod compile;
 mod definitions;
 mod files;

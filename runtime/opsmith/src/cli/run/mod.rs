@@ -1,6 +1,7 @@
 //! `opsmith run`: runs a kernel in the emulator.
 
 mod argument;
+mod riscv;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use opsmith::FileType;
 use opsmith_amdgpu_emulator::{Argument, Error, Event, Launch, Program, Site, Stats};
 
 use self::argument::Spec;
+use super::architecture::Architecture;
 use super::compile::TargetFlags;
 use super::{Failure, files, tell};
 
@@ -17,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   opsmith run saxpy.hsaco --grid 1 --block 4 --arg f32[]:1,2,3,4 --arg f32[]:1,1,1,1 --arg f32:2.5 --arg u32:4
   opsmith run blur.o --kernel blur --grid 8,8 --block 16,16 --arg zeros:65536 --arg file:image.bin --save out
+  opsmith run sort.ll -mtriple=riscv64 --function sort --arg i32[]:3,1,2 --arg i32:3
 
 Exit status: 0 done, 1 bad input, 2 bad usage, 3 the kernel trapped, 4 the kernel faulted.";
 
@@ -25,8 +28,8 @@ Exit status: 0 done, 1 bad input, 2 bad usage, 3 the kernel trapped, 4 the kerne
 pub struct Options {
     /// A code object, relocatable or shared; or LLVM IR, which is compiled first
     file: PathBuf,
-    /// The kernel to run, if there are several
-    #[arg(long, value_name = "NAME")]
+    /// The kernel to run, if there are several; on a CPU, the function [default: _start, or else main]
+    #[arg(long, visible_alias = "function", value_name = "NAME")]
     kernel: Option<String>,
     /// The number of workgroups
     #[arg(long, value_name = "X[,Y,Z]", value_parser = extent, default_value = "1")]
@@ -71,7 +74,14 @@ pub fn run(options: Options) -> Result<(), Failure> {
         compiled.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         code = compiled.bytes;
     }
-    let program = Program::load(&code)
+    match Architecture::of_elf(&code) {
+        Architecture::Amdgpu => run_kernel(&options, &code),
+        Architecture::Riscv => riscv::run(&options, &code),
+    }
+}
+
+fn run_kernel(options: &Options, code: &[u8]) -> Result<(), Failure> {
+    let program = Program::load(code)
         .map_err(|error| Failure::input(format_args!("cannot load `{}`: {error}", options.file.display())))?;
     let mut room = Program::MAX_MEMORY as u64;
     let mut arguments = options.arguments.iter().map(|spec| spec.load(&mut room)).collect::<Result<Vec<_>, _>>()?;
@@ -87,10 +97,12 @@ pub fn run(options: Options) -> Result<(), Failure> {
         Error::Fault { .. } => Failure { status: 4, ..Failure::input(error) },
         _ => Failure::input(error),
     })?;
-    write_results(&options, &arguments, stats)
+    let Stats { instructions, cycles, steps, .. } = stats;
+    let stats = format!(r#"{{"instructions": {instructions}, "cycles": {cycles}, "steps": {steps}}}"#);
+    write_results(options, &arguments, &stats)
 }
 
-fn write_results(options: &Options, arguments: &[Argument], stats: Stats) -> Result<(), Failure> {
+fn write_results(options: &Options, arguments: &[Argument], stats: &str) -> Result<(), Failure> {
     if let Some(folder) = &options.save {
         std::fs::create_dir_all(folder)
             .map_err(|error| Failure::input(format_args!("cannot create `{}`: {error}", folder.display())))?;
@@ -101,10 +113,7 @@ fn write_results(options: &Options, arguments: &[Argument], stats: Stats) -> Res
         }
     }
     if let Some(path) = &options.stats {
-        let Stats { instructions, cycles, steps, .. } = stats;
-        files::write(Some(path), |out| {
-            writeln!(out, r#"{{"instructions": {instructions}, "cycles": {cycles}, "steps": {steps}}}"#)
-        })?;
+        files::write(Some(path), |out| writeln!(out, "{stats}"))?;
     }
     let mut shown = options
         .arguments
