@@ -22,6 +22,7 @@ pub fn legalize(
         dominators: Some(dominators),
         numbering_parents: Some(&anchors),
         keep_phis: true,
+        only_changes: true,
         ..Rewrite::default()
     };
     let mut legalizer = Legalizer {

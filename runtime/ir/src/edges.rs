@@ -174,12 +174,29 @@ impl Function {
         }
     }
 
+    /// Replaces the operands of one instruction, and says whether any changed.
+    #[inline]
+    pub(crate) fn forward_args(&mut self, value: Value, forward: &mut [Value]) -> bool {
+        let is_replaced = |arg: &Value| forward.get(arg.index()).is_some_and(|&next| next != Value::NONE);
+        let inst = &self[value];
+        let changes = if inst.count <= 3 {
+            inst.inline.iter().any(is_replaced)
+        } else {
+            self.args(value).iter().any(is_replaced)
+        };
+        if changes {
+            self.args_mut(value).iter_mut().for_each(|arg| *arg = resolve(forward, *arg));
+            self.unsettle(value);
+        }
+        changes
+    }
+
     /// Replaces each operand `v` by `forward[v]`, and so on, until that is `Value::NONE` or beyond the table.
     pub fn forward_operands(&mut self, forward: &mut [Value]) {
         for block in self.block_ids() {
             let insts = std::mem::take(&mut self[block].insts);
             for &value in &insts {
-                self.args_mut(value).iter_mut().for_each(|arg| *arg = resolve(forward, *arg));
+                self.forward_args(value, forward);
             }
             self[block].insts = insts;
         }

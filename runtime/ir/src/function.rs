@@ -68,11 +68,14 @@ pub struct Function {
     pub operations: Operations,
     /// From its attributes.
     pub denormals: Denormals,
-    /// Bit `n` is set if an operation numbered `n` modulo 256 was ever made.
-    made: [u64; 4],
-    /// The values before this have been folded, with all that is known of their operands.
-    pub(crate) settled: u32,
+    /// Bit `n` is set if an operation numbered `n` modulo 1024 was ever made.
+    made: [u64; 16],
+    /// The values that have been folded with all that is known of their operands, and of which no more is known since.
+    pub(crate) settled: Vec<bool>,
 }
+
+/// How many values one step may add beyond its input's size, so that a small file cannot take all memory.
+pub(crate) const MOST_GROWTH: usize = 1 << 22;
 
 impl Function {
     /// The entry block.
@@ -119,7 +122,7 @@ impl Function {
     /// False only if there is no `op` in the function. It takes no time, so a pass asks this before it looks.
     #[inline]
     pub fn may_contain(&self, op: Op) -> bool {
-        self.made[usize::from(op.0 >> 6) & 3] >> (op.0 & 63) & 1 != 0
+        self.made[usize::from(op.0 >> 6) & 15] >> (op.0 & 63) & 1 != 0
     }
 
     /// The operands of an instruction.
@@ -167,7 +170,7 @@ impl Function {
 
     #[inline]
     fn note(&mut self, op: Op) {
-        self.made[usize::from(op.0 >> 6) & 3] |= 1 << (op.0 & 63);
+        self.made[usize::from(op.0 >> 6) & 15] |= 1 << (op.0 & 63);
     }
 
     #[inline(always)]
@@ -239,8 +242,17 @@ impl Function {
 
     /// Adds to what is known of a value's bits. The next rewrite carries it on to the value's users.
     pub fn assume(&mut self, value: Value, known: Known) {
-        self.known[value.index()] = self.known(value).both(known);
-        self.settled = self.settled.min(value.0);
+        let all = self.known(value).both(known);
+        if std::mem::replace(&mut self.known[value.index()], all) != all {
+            self.unsettle(value);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn unsettle(&mut self, value: Value) {
+        if let Some(settled) = self.settled.get_mut(value.index()) {
+            *settled = false;
+        }
     }
 
     /// Makes an instruction as it is given, in no block yet. [`Builder`](crate::Builder) folds as it makes them.
@@ -308,6 +320,11 @@ impl Function {
         let value = self.create(Op::ALLOCA, ty, &[], Flags::empty(), self.slots.len() as u64 - 1, source);
         self.assume(value, Known::multiple_of(slot.align.into()));
         value
+    }
+
+    /// A measure of the memory that it takes, in values.
+    pub(crate) fn weight(&self) -> usize {
+        self.insts.len() + self.pool.len() / 16
     }
 
     pub(crate) fn reserve(&mut self, values: usize) {

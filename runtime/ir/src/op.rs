@@ -35,6 +35,11 @@ bitflags::bitflags! {
     }
 }
 
+impl Traits {
+    /// With any of these, an operation is more than a function of its operands.
+    pub(crate) const IMPURE: Traits = Traits::READS_MEMORY.union(Traits::WRITES_MEMORY).union(Traits::SIDE_EFFECTS);
+}
+
 /// What the compiler must fear if it runs an operation where the source would not have.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum TrapClass {

@@ -123,6 +123,11 @@ impl Target {
         self.space(space).map(|found| Type::pointer(space, found.pointer_bits))
     }
 
+    /// Whether a space is a stack that is apart from the memory that threads share.
+    pub(crate) fn is_private(&self, space: u8) -> bool {
+        space == self.stack_space && self.spaces.iter().any(|other| !self.may_alias(space, other.number))
+    }
+
     /// Whether a pointer into one space may address the same memory as one into another.
     pub fn may_alias(&self, a: u8, b: u8) -> bool {
         self.space(a).zip(self.space(b)).is_none_or(|(a, b)| a.memories & b.memories != 0)

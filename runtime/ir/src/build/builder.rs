@@ -7,8 +7,6 @@ use crate::{Access, Block, DomTree, Flags, Function, Inst, Known, Op, Traits, Ty
 
 /// Folds may build further instructions, which fold in turn, down to this depth.
 const DEEPEST_FOLD: u32 = 8;
-const IMPURE: Traits = Traits::READS_MEMORY.union(Traits::WRITES_MEMORY).union(Traits::SIDE_EFFECTS);
-
 /// Adds instructions to a function during a [`rewrite`](crate::rewrite). It dereferences to the function.
 ///
 /// What it returns computes what was asked for, but may be a constant, an older value or another operation.
@@ -25,6 +23,8 @@ pub struct Builder<'a> {
     body: Vec<Value>,
     depth: u32,
     pub(super) keep_operations: bool,
+    /// The instruction being visited, if it needs neither folding nor numbering.
+    pub(super) unchanged: Value,
     /// The source offset that new instructions get.
     pub source: u32,
 }
@@ -42,6 +42,7 @@ impl<'a> Builder<'a> {
             body: Vec::with_capacity(64),
             depth: 0,
             keep_operations: false,
+            unchanged: Value::NONE,
             source: 0,
         }
     }
@@ -73,7 +74,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds an instruction to the block just as it is.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, value: Value) -> Value {
         if self.homes.len() <= value.index() {
             self.homes.resize(value.index() * 2 + 1, Block::NONE);
@@ -86,6 +87,9 @@ impl<'a> Builder<'a> {
     /// Adds an existing instruction, other than a phi, to the block; or gives the value that replaces it.
     #[inline]
     pub fn keep(&mut self, value: Value) -> Value {
+        if value == self.unchanged {
+            return self.place(value);
+        }
         let inst = self.function[value];
         if inst.count > 3 { self.settle_long(value) } else { self.settle(inst, value) }
     }
@@ -110,7 +114,7 @@ impl<'a> Builder<'a> {
     /// Folds, numbers and places `inst`, under the id `value` if that is one.
     fn settle(&mut self, mut inst: Inst, value: Value) -> Value {
         let info = self.function.operations.info(inst.op);
-        let pure = !info.traits.intersects(IMPURE);
+        let pure = !info.traits.intersects(Traits::IMPURE);
         if pure && inst.count > 0 && self.depth < DEEPEST_FOLD {
             self.depth += 1;
             let folded = self.fold(&mut inst, info);
@@ -139,7 +143,8 @@ impl<'a> Builder<'a> {
     fn number(&mut self, inst: &Inst, mut value: Value, known: Known, traits: Traits) -> Value {
         let args = &inst.inline[..inst.count as usize];
         let mut slot = None;
-        if !traits.intersects(IMPURE) || (inst.op == Op::LOAD && inst.access().unclobbered && inst.access().is_simple())
+        if !traits.intersects(Traits::IMPURE)
+            || (inst.op == Op::LOAD && inst.access().unclobbered && inst.access().is_simple())
         {
             let (found, equal) = self.numbering.find(self.function, inst, args);
             if let Some(equal) = equal.filter(|&equal| self.reuse(equal, inst.flags, traits)) {
@@ -167,7 +172,7 @@ impl<'a> Builder<'a> {
         {
             return whole;
         }
-        if !traits.intersects(IMPURE) {
+        if !traits.intersects(Traits::IMPURE) {
             let (slot, equal) = self.numbering.find(self.function, &inst, self.function.args(value));
             if let Some(equal) = equal.filter(|&equal| self.reuse(equal, inst.flags, traits)) {
                 return equal;

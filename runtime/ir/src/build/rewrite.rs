@@ -1,6 +1,5 @@
 //! The driver that passes stand on: one walk in dominator order, which rebuilds every block.
 
-use crate::edges::resolve;
 use crate::{Block, Builder, DomTree, Function, Known, Op, Value};
 
 /// The options of a [`rewrite`].
@@ -58,12 +57,8 @@ pub fn rewrite(function: &mut Function, options: Rewrite, mut visit: impl FnMut(
         let insts = b.enter(block);
         for &value in &insts {
             b.source = b[value].source;
-            let mut changed = !options.only_changes;
-            for arg in b.args_mut(value) {
-                if forward.get(arg.index()).is_some_and(|&next| next != Value::NONE) {
-                    (*arg, changed) = (resolve(&mut forward, *arg), true);
-                }
-            }
+            let changed = b.forward_args(value, &mut forward) || !options.only_changes;
+            b.unchanged = if changed { Value::NONE } else { value };
             let result = match visit(&mut b, value) {
                 Some(replacement) => replacement,
                 None if !changed => b.place(value),
@@ -85,7 +80,7 @@ pub fn rewrite(function: &mut Function, options: Rewrite, mut visit: impl FnMut(
     for block in pending {
         for at in 0..function.phis(block).len() {
             let phi = function[block].insts[at];
-            function.args_mut(phi).iter_mut().for_each(|arg| *arg = resolve(&mut forward, *arg));
+            function.forward_args(phi, &mut forward);
         }
     }
 }

@@ -50,11 +50,7 @@ pub fn forward_loads(context: &Context, function: &mut Function) -> bool {
         for &value in &function[block].insts {
             let (op, access) = (function[value].op, function[value].access());
             if !matches!(op, Op::LOAD | Op::STORE) || !access.is_simple() {
-                if function
-                    .info(value)
-                    .traits
-                    .intersects(Traits::READS_MEMORY | Traits::WRITES_MEMORY | Traits::SIDE_EFFECTS)
-                {
+                if function.info(value).traits.intersects(Traits::IMPURE) {
                     let changed = aliasing.changed(function, context.target, value);
                     facts.retain(|fact| survives(fact, changed));
                     facts.iter_mut().for_each(|fact| fact.unseen = false);

@@ -5,13 +5,11 @@ use rustc_hash::FxHashMap;
 use super::Context;
 use super::splice::{Writer, splice};
 use crate::edges::Values;
+use crate::function::MOST_GROWTH;
 use crate::{
     Access, Block, BlockData, Error, Function, Header, Inst, Module, Op, Result, Slot, Symbol, Type, Value,
     reverse_postorder,
 };
-
-/// The most values that inlining may add to one function.
-const MOST_VALUES: usize = 1 << 22;
 
 /// Inlines every call, whatever its attributes.
 ///
@@ -83,8 +81,8 @@ fn check_calls(module: &Module, root: &Function) -> Result<()> {
             |problem: &str| Err(Error::new(function[call].source, format!("@{} {problem}", module[next].name)));
         match sizes.get(&next) {
             Some(None) => return refuse("is recursive, and every call is inlined"),
-            Some(Some(inlined)) if *size + inlined > MOST_VALUES => {
-                return refuse(&format!("cannot be inlined here: that would add over {MOST_VALUES} instructions"));
+            Some(Some(inlined)) if *size + inlined > MOST_GROWTH => {
+                return refuse(&format!("cannot be inlined here: that would add over {MOST_GROWTH} instructions"));
             }
             Some(Some(inlined)) => {
                 *size += inlined;
@@ -92,7 +90,7 @@ fn check_calls(module: &Module, root: &Function) -> Result<()> {
             }
             None => {
                 sizes.insert(next, None);
-                stack.push((next, body, calls(body), body.value_count()));
+                stack.push((next, body, calls(body), body.weight()));
             }
         }
     }

@@ -84,11 +84,7 @@ impl Planner<'_> {
         let (function, target) = (self.function, self.context.target);
         let (op, access) = (function[value].op, function[value].access());
         if !matches!(op, Op::LOAD | Op::STORE) || !access.is_simple() {
-            if function
-                .info(value)
-                .traits
-                .intersects(Traits::READS_MEMORY | Traits::WRITES_MEMORY | Traits::SIDE_EFFECTS)
-            {
+            if function.info(value).traits.intersects(Traits::IMPURE) {
                 self.close(|group| !group.kind.unclobbered);
             }
             return;

@@ -33,7 +33,7 @@ pub fn simplify(context: &Context, function: &mut Function) {
             remove_dead_code(function);
         }
         if !forward_steady_phis(function) {
-            function.settled = function.value_count() as u32;
+            function.settled = vec![true; function.value_count()];
             break;
         }
     }

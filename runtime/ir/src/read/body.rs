@@ -8,6 +8,7 @@ use super::globals::Parameter;
 use super::switch::Switch;
 use super::types::Ty;
 use crate::edges::resolve;
+use crate::function::MOST_GROWTH;
 use crate::{Argument, Block, Error, Flags, Function, Op, Result, Symbol, Type, Value};
 
 /// Numbers beyond this many more than the last are looked up as names are.
@@ -273,6 +274,7 @@ impl<'a> Reader<'a> {
                 return Err(Error::new(at, format!("%{name} is not defined")));
             }
         }
+        self.room = self.room.saturating_sub(self.body.function.weight());
         self.finish_function()?;
         self.body.clear();
         self.body.open = false;
@@ -310,7 +312,15 @@ impl<'a> Reader<'a> {
         self.define(&name, Ty::Opaque, block.0)?;
         self.body.block = block;
         self.body.order.push(block);
-        while !self.line()? {}
+        loop {
+            let ended = self.line()?;
+            if self.body.function.weight() + self.body.members.len() / 16 > self.room {
+                return Err(self.error_here(format!("splitting aggregates adds over {MOST_GROWTH} instructions")));
+            }
+            if ended {
+                break;
+            }
+        }
         self.body.function[block].insts = self.body.insts.clone();
         self.body.insts.clear();
         Ok(())

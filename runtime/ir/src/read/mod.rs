@@ -18,6 +18,7 @@ mod validate;
 
 use cursor::Cursor;
 
+use crate::function::MOST_GROWTH;
 use crate::{Error, Module, Result, Target};
 
 const DEEPEST_NESTING: u32 = 64;
@@ -36,6 +37,8 @@ struct Reader<'a> {
     /// Where the instruction or the definition being read starts.
     source: u32,
     depth: u32,
+    /// How many more values the functions may have.
+    room: usize,
 }
 
 /// Reads a module from LLVM's textual IR.
@@ -55,6 +58,7 @@ pub fn read(text: &[u8], target: &Target) -> Result<Module> {
         body: Default::default(),
         source: 0,
         depth: 0,
+        room: MOST_GROWTH + text.len() / 4,
     };
     while !reader.cursor.rest().is_empty() {
         reader.source = reader.cursor.offset();

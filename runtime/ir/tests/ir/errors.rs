@@ -47,6 +47,8 @@ fn nesting_and_expansion_have_limits() {
     let too_deep = "types and constants may nest at most 64 deep";
     assert_eq!(message(format!("@a = global {} undef", deep("[1 x ", "i8", "]"))), too_deep);
     assert_eq!(message(format!("@a = global i32 {}", deep("add (i32 1, i32 ", "1", ")"))), too_deep);
+    let repeated = |line: &str| format!("define void @f(ptr %p) {{ {} ret void }}", line.repeat(5000));
+    assert!(message(repeated("load [4096 x i8], ptr %p\n")).starts_with("splitting aggregates adds over"));
     let doubling =
         |level| format!("define void @f{level}() {{ call void @f{0}() call void @f{0}() ret void }}\n", level + 1);
     let calls: String = (0..60).map(doubling).collect();

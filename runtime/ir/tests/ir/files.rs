@@ -75,3 +75,12 @@ fn the_way_a_file_is_saved_changes_nothing() {
         variants.iter().for_each(|variant| assert_eq!(listing(variant, false), listing(&text, false), "{path:?}"));
     }
 }
+
+#[test]
+fn an_atomic_stays_one_where_the_stack_is_ordinary_memory() {
+    let text = b"define void @f(ptr %p) { atomicrmw add ptr %p, i32 1 monotonic  ret void }";
+    let target = opsmith_ir::Target::default();
+    let module = read(text, &target).unwrap();
+    let function = compile(&module, &target, module.defined[0], &["expand"], |_, _| {}).unwrap();
+    assert!(function.to_string().contains("atomic_add"));
+}

@@ -7,16 +7,8 @@ use crate::{Access, Error, HasAtomic, Inst, Op, Result, Type, Value};
 /// Whether an atomic operation may stay as it is.
 pub(super) fn is_native(context: &Context, inst: &Inst, has_atomic: HasAtomic) -> bool {
     let ty = if inst.ty.is_pointer() { inst.ty.as_int() } else { inst.ty };
-    !ty.is_vector()
-        && ty.bits() >= 32
-        && !(inst.op == Op::ATOMIC_XCHG && ty.is_float())
-        && may_be_shared(context, inst)
-        && has_atomic(inst.op, ty, inst.access())
-}
-
-/// Where the stack is in the only address space, an access to that space may be to anything.
-fn may_be_shared(context: &Context, inst: &Inst) -> bool {
-    inst.access().space != context.target.stack_space || context.target.spaces.len() == 1
+    let is_odd = ty.is_vector() || ty.bits() < 32 || (inst.op == Op::ATOMIC_XCHG && ty.is_float());
+    !is_odd && !context.target.is_private(inst.access().space) && has_atomic(inst.op, ty, inst.access())
 }
 
 /// Gives what the memory held before.
@@ -25,7 +17,7 @@ pub(super) fn expand(context: &Context, w: &mut Writer, value: Value, has_atomic
     let (ty, bits, [mut address, data, _]) = (inst.ty, Type::int(inst.ty.bits()), inst.inline);
     let plain =
         |access: Access| Access { volatile: access.volatile, ..Access::new(access.space, access.bytes, access.align) };
-    if !may_be_shared(context, &inst) {
+    if context.target.is_private(inst.access().space) {
         // No other thread can see it.
         let old = w.access(Op::LOAD, ty, &[address], plain(inst.access()));
         let new = updated(w, &inst, old);

@@ -10,7 +10,7 @@ use crate::{Function, HasAtomic, Op, Result, Traits, Value};
 
 /// Expands `memcpy`, `memmove`, `memset`, `frem`, and the atomics that the target has no instruction for.
 ///
-/// `has_atomic` is asked only about scalars of 32 or 64 bits outside the stack. Returns whether anything changed.
+/// `has_atomic` is asked only about scalars of 32 or 64 bits in memory that threads share. Returns whether anything changed.
 ///
 /// # Errors
 /// If an atomic operation needs a compare-and-exchange that the target does not have.

@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Context, remove_dead_code};
 use crate::edges::Values;
+use crate::function::MOST_GROWTH;
 use crate::{
     Argument, BlockData, Builder, DomTree, Error, Extension, Flags, Function, Inst, Known, Op, Result, Type, Value,
 };
@@ -27,8 +28,11 @@ use crate::{
 /// shift amounts are `i32`, and no division is by a constant.
 ///
 /// # Errors
-/// If an integer wider than 64 bits is divided, converted to or from a float, or given to an intrinsic.
+/// If an integer wider than 64 bits is divided, converted to or from a float, or given to an intrinsic; or if
+/// the result is too large.
 pub fn lower_types(context: &Context, function: &mut Function) -> Result<()> {
+    let mut settled = std::mem::take(&mut function.settled);
+    settled.resize(function.value_count(), false);
     let old = &*function;
     let dominators = DomTree::new(old);
     let count = old.blocks.iter().map(|block| block.insts.len()).sum::<usize>();
@@ -44,6 +48,7 @@ pub fn lower_types(context: &Context, function: &mut Function) -> Result<()> {
         b: Builder::new(&mut new, &dominators, count * 3 / 2),
         starts: vec![u32::MAX; old.value_count()],
         pieces: Vec::with_capacity(old.value_count()),
+        settled,
         words: FxHashMap::default(),
         signed_loads: memory::signed_loads(old),
         open_phis: Vec::new(),
@@ -55,6 +60,10 @@ pub fn lower_types(context: &Context, function: &mut Function) -> Result<()> {
         for &value in &old[block].insts {
             lowering.b.source = old[value].source;
             lowering.instruction(value)?;
+            if lowering.b.weight() + lowering.pieces.len() / 16 > MOST_GROWTH + 4 * count {
+                let message = format!("splitting vectors and wide integers adds over {MOST_GROWTH} instructions");
+                return Err(Error::new(old[value].source, message));
+            }
         }
         lowering.b.leave(spare);
     }
@@ -76,6 +85,8 @@ struct Lowering<'a> {
     /// Where each old value's pieces start in `pieces`.
     starts: Vec<u32>,
     pieces: Vec<Value>,
+    /// The old values that look the same once they are lowered, so that no more can be folded in their users.
+    settled: Vec<bool>,
     /// The words that an old value was unpacked from, which spare packing it again.
     words: FxHashMap<Value, Values>,
     /// The narrow loads that are better off extending their sign. It is empty if there is none.
@@ -153,6 +164,13 @@ impl Lowering<'_> {
         }
     }
 
+    /// The same for pieces that may tell their users more than the value did.
+    #[inline]
+    fn redefine(&mut self, value: Value, pieces: &[Value]) {
+        self.settled[value.index()] &= matches!(*pieces, [only] if self.b[only].op == self.old[value].op && self.b.known(only) == self.old.known(value));
+        self.define(value, pieces);
+    }
+
     fn leaf(&mut self, value: Value) {
         let (inst, ty) = (&self.old[value], piece_type(self.old.ty(value)));
         let leaf = match inst.op {
@@ -219,21 +237,23 @@ impl Lowering<'_> {
             }
             _ if !inst.op.is_generic() || inst.ty == Type::VOID => self.target_operation(value)?,
             _ if !inst.ty.is_vector() && self.is_plain(inst) => {
-                let (mut args, mut settled) = ([Value::NONE; 3], value.0 < self.old.settled && stays(self.old, inst));
+                let (mut args, mut settled) = ([Value::NONE; 3], self.settled[value.index()] && stays(self.old, inst));
                 for (new, &old) in args.iter_mut().zip(self.old.args(value)) {
                     *new = self.piece(old, 0);
-                    settled &= self.b[*new].op == self.old[old].op && old.0 < self.old.settled;
+                    settled &= self.settled[old.index()];
                 }
-                let made = match settled {
-                    true => self.b.adopt(&Inst { inline: args, ..*inst }, self.old.known(value)),
-                    false => self.plain(inst, &mut args[..inst.count as usize]),
-                };
-                self.define(value, &[made]);
+                if settled {
+                    let made = self.b.adopt(&Inst { inline: args, ..*inst }, self.old.known(value));
+                    self.define(value, &[made]);
+                } else {
+                    let made = self.plain(inst, &mut args[..inst.count as usize]);
+                    self.redefine(value, &[made]);
+                }
                 return Ok(());
             }
             _ => self.elementwise(value)?,
         };
-        self.define(value, &pieces);
+        self.redefine(value, &pieces);
         Ok(())
     }
 

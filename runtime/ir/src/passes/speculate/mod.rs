@@ -36,7 +36,7 @@ pub fn may_speculate(context: &Context, function: &Function, value: Value) -> bo
 /// Whether an instruction does nothing but give its result, or trap.
 #[inline]
 fn is_movable(function: &Function, value: Value) -> bool {
-    let pinned = Traits::READS_MEMORY | Traits::WRITES_MEMORY | Traits::SIDE_EFFECTS | Traits::CONVERGENT;
+    let pinned = Traits::IMPURE | Traits::CONVERGENT;
     match function[value].op {
         Op::PHI | Op::CALL_RESULT => false,
         Op::LOAD => function[value].access().is_simple(),
