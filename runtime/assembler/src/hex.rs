@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use opsmith_mc::Subtarget;
 
-use crate::instruction::{print_word, write_encoding};
+use crate::instruction::write_encoding;
 use crate::{Conventions, Diagnostic, Options};
 
 /// How much text is gathered before it is written.
@@ -70,25 +70,27 @@ const DIGITS: [u16; 256] = {
 /// How far apart bytes are that are written as most are: `0x7f`, and then a comma or a bracket.
 const STRIDE: usize = 5;
 
-/// Appends the bytes written in that way that `text` starts with, and gives the length of their text.
+/// Appends the bytes written in that way that `text` starts with, four at a time, and gives their text's length.
 #[inline]
 fn usual_numbers(text: &[u8], bytes: &mut Vec<u8>) -> usize {
-    // They are gathered here first, which keeps the vector's length out of the loop.
-    let (mut found, mut count, mut rest) = ([0; 16], 0, text);
-    while let ([b'0', b'x', high, low, after @ (b',' | b']'), later @ ..], Some(place)) = (rest, found.get_mut(count))
-        && let Ok(value) = u8::try_from(DIGITS[usize::from(*high)] << 4 | DIGITS[usize::from(*low)])
-    {
-        (*place, count) = (value, count + 1);
-        if *after == b']' {
-            rest = &rest[STRIDE - 1..];
+    let mut length = 0;
+    while let Some(four) = text[length..].first_chunk::<{ 4 * STRIDE }>() {
+        let (mut word, mut is_wrong) = (0, !matches!(four[4 * STRIDE - 1], b',' | b']'));
+        for (index, &[zero, x, high, low, after]) in four.as_chunks::<STRIDE>().0.iter().enumerate() {
+            let value = DIGITS[usize::from(high)] << 4 | DIGITS[usize::from(low)];
+            is_wrong |= ([zero, x] != *b"0x") | (value > 0xff) | (index < 3 && after != b',');
+            word |= u32::from(value) << (8 * index);
+        }
+        if is_wrong {
             break;
         }
-        rest = later;
+        bytes.extend_from_slice(&word.to_le_bytes());
+        length += 4 * STRIDE;
+        if four[4 * STRIDE - 1] == b']' {
+            return length - 1;
+        }
     }
-    let end = bytes.len() + count;
-    bytes.extend_from_slice(&found);
-    bytes.truncate(end);
-    text.len() - rest.len()
+    length
 }
 
 /// The byte that `text` starts with, if it does, and the length of its first word.
@@ -109,15 +111,7 @@ impl Reader<'_> {
         let text = self.source.as_bytes();
         let (mut at, mut group) = (self.source.len() - self.source.trim_start_matches('\u{feff}').len(), None);
         while let Some(&byte) = text.get(at) {
-            if byte == b'0' {
-                let (first, length) = (self.bytes.len(), usual_numbers(&text[at..], &mut self.bytes));
-                if length != 0 {
-                    self.places.push((first, at));
-                    at += length;
-                    continue;
-                }
-            }
-            let mut length = 1;
+            let (first, mut length) = (self.bytes.len(), 1);
             match byte {
                 b'#' => length = text[at..].iter().position(|&byte| byte == b'\n').unwrap_or(text.len() - at),
                 b'[' | b']' => {
@@ -134,11 +128,16 @@ impl Reader<'_> {
                     }
                 }
                 _ if is_separator(byte) => {}
-                _ => {
+                _ => 'number: {
+                    length = usual_numbers(&text[at..], &mut self.bytes);
+                    if length != 0 {
+                        self.places.push((first, at));
+                        break 'number;
+                    }
                     let value;
                     (value, length) = number(&text[at..]);
                     if let Some(value) = value {
-                        self.places.push((self.bytes.len(), at));
+                        self.places.push((first, at));
                         self.bytes.push(value);
                     } else {
                         self.decode(group.is_some());
@@ -158,17 +157,17 @@ impl Reader<'_> {
     fn decode(&mut self, in_group: bool) {
         let mut at = 0;
         while at < self.bytes.len() {
-            match &self.subtarget.decode(&self.bytes[at..]) {
-                Ok(word) => {
-                    self.out.push('\t');
-                    print_word(self.subtarget, &word.inst, word.partner.as_ref(), &(), &mut self.out);
+            self.out.push('\t');
+            match self.subtarget.disassemble(&self.bytes[at..], &mut self.out) {
+                Ok(size) => {
                     if self.options.show_encoding {
-                        write_encoding(&self.bytes[at..at + word.size], self.conventions.comment, &mut self.out);
+                        write_encoding(&self.bytes[at..at + size], self.conventions.comment, &mut self.out);
                     }
                     self.out.push('\n');
-                    at += word.size;
+                    at += size;
                 }
                 Err(error) => {
+                    self.out.pop();
                     let (first, place) = self.places[self.places.partition_point(|run| run.0 <= at) - 1];
                     self.report(place + STRIDE * (at - first), &error.to_string(), !in_group);
                     at = if in_group { self.bytes.len() } else { at + self.conventions.instruction_align as usize };

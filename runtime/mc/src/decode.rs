@@ -1,7 +1,7 @@
 //! Bytes to instructions.
 
 use crate::encoding::Resolved;
-use crate::search::Bits;
+use crate::search::first_bits;
 use crate::tables::{Encoding, Field, Format, Place, Slot};
 use crate::{Accepts, Form, Inst, Modifiers, Opcode, Operand, Reg, Subtarget};
 
@@ -31,7 +31,7 @@ pub enum DecodeError {
 struct Reader<'a> {
     subtarget: &'a Subtarget,
     bytes: &'a [u8],
-    word: Bits,
+    word: u128,
     /// How many bytes the candidate takes so far.
     size: usize,
 }
@@ -42,35 +42,52 @@ impl Subtarget {
     /// Bits that the instruction has no use for must be as an assembler leaves them. Rules that span operands are
     /// not checked: [`check`](Self::check) does that.
     pub fn decode(&self, bytes: &[u8]) -> Result<Decoded, DecodeError> {
-        let mut reader = Reader { subtarget: self, bytes, word: Bits::new(bytes), size: 0 };
+        let mut reader = Reader { subtarget: self, bytes, word: first_bits(bytes), size: 0 };
         let blank = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
         let mut decoded = Decoded { inst: blank, partner: None, size: 0 };
-        decoded.size = reader.find(false, &mut decoded.inst)?;
+        reader.find(false, &mut decoded.inst)?;
+        decoded.size = reader.size;
         if self.isa.forms[usize::from(decoded.inst.form.0)].partner.is_some() {
-            decoded.size = decoded.size.max(reader.find(true, decoded.partner.insert(blank))?);
+            reader.find(true, decoded.partner.insert(blank))?;
+            decoded.size = decoded.size.max(reader.size);
         }
         Ok(decoded)
+    }
+
+    /// Appends the text of the instruction that `bytes` start with, and gives its size. It is quicker than
+    /// [`decode`](Self::decode) and then [`print`](Self::print), which has to find the encoding again.
+    pub fn disassemble(&self, bytes: &[u8], out: &mut String) -> Result<usize, DecodeError> {
+        let mut reader = Reader { subtarget: self, bytes, word: first_bits(bytes), size: 0 };
+        let mut inst = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
+        let resolved = reader.find(false, &mut inst)?;
+        if self.isa.forms[usize::from(inst.form.0)].partner.is_none() {
+            self.print_as(resolved, &inst, &(), out);
+            return Ok(reader.size);
+        }
+        let pair = self.decode(bytes)?;
+        pair.partner.iter().for_each(|second| self.print_pair(&pair.inst, second, &(), out));
+        Ok(pair.size)
     }
 }
 
 impl Reader<'_> {
-    /// Fills in a blank instruction, and gives its size.
-    fn find(&mut self, is_second: bool, inst: &mut Inst) -> Result<usize, DecodeError> {
+    /// Fills in a blank instruction, and gives its encoding.
+    fn find(&mut self, is_second: bool, inst: &mut Inst) -> Result<Resolved, DecodeError> {
         let (subtarget, mut error) = (self.subtarget, DecodeError::Invalid);
-        let word = self.word.word();
-        for (&row, pattern) in subtarget.candidates(&self.word, is_second) {
+        let word = self.word;
+        for (&row, pattern) in subtarget.candidates(self.word, is_second) {
             if word & pattern.mask != pattern.bits {
                 continue;
             }
             let (row, resolved) = (Encoding(row), Resolved::new(subtarget.isa, Encoding(row)));
-            if !subtarget.meets(row.when()) || resolved.format().opcode.bits(&self.word) != row.number().into() {
+            if !subtarget.meets(row.when()) || resolved.format().opcode.bits(self.word) != row.number().into() {
                 continue;
             }
             let is_quiet = pattern.quiet.is_some_and(|modifiers| word & modifiers == 0);
             (inst.opcode, inst.form) = (row.opcode(), row.form());
             let modifiers = if is_quiet { Some(()) } else { self.read_modifiers(resolved, &mut inst.modifiers) };
             match modifiers.and_then(|()| self.read_operands(resolved, inst)) {
-                Some(()) if self.size <= self.bytes.len() => return Ok(self.size),
+                Some(()) if self.size <= self.bytes.len() => return Ok(resolved),
                 Some(()) => error = DecodeError::Truncated,
                 None => {}
             }
@@ -83,7 +100,7 @@ impl Reader<'_> {
     fn read_modifiers(&self, resolved: Resolved, modifiers: &mut Modifiers) -> Option<()> {
         for slot in resolved.modifiers() {
             let field = slot.field;
-            let bits = field.bits(&self.word) as u32 & slot.used | slot.modifier.default & !slot.used | slot.forced;
+            let bits = field.bits(self.word) as u32 & slot.used | slot.modifier.default & !slot.used | slot.forced;
             if bits == slot.modifier.default && !slot.required {
                 continue;
             }
@@ -127,7 +144,7 @@ impl Reader<'_> {
         operand: &mut Operand,
     ) -> Option<()> {
         let (subtarget, info) = (self.subtarget, &slot.info);
-        let bits = field.bits(&self.word);
+        let bits = field.bits(self.word);
         if info.accepts.has(Accepts::IMMEDIATE) {
             *operand = Operand::Imm(field.extend(bits));
             return Some(());

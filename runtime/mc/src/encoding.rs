@@ -1,7 +1,6 @@
 //! Finding an instruction's encodings, and what they allow.
 
 use crate::error::Problem;
-use crate::search::Bits;
 use crate::tables::{Encoding, Field, Format, Layout, ModifierSlot, Pattern, Slot, Syntax};
 use crate::{Error, Form, Isa, Modifier, Modifiers, Opcode, OperandInfo, Reg, Subtarget};
 
@@ -58,12 +57,12 @@ impl Field {
 
     /// Its bits in `word`, not sign-extended.
     #[inline]
-    pub(crate) fn bits(&self, word: &Bits) -> u64 {
+    pub(crate) fn bits(&self, word: u128) -> u64 {
         if let Some((at, from)) = self.simple {
-            return word.from(at) << from & self.mask;
+            return ((word >> (at & 127)) as u64) << from & self.mask;
         }
         self.pieces.iter().fold(0, |value, piece| {
-            let bits = word.from(piece.at);
+            let bits = (word >> piece.at) as u64;
             value | ((if piece.inverted { !bits } else { bits }) & !(!0 << piece.width)) << piece.from
         })
     }

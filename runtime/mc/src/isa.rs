@@ -56,6 +56,7 @@ pub struct Isa {
     pub encodings: &'static [u128],
     pub mnemonics: &'static [Mnemonic],
     pub lists: &'static [u16],
+    pub unit_names: &'static str,
     pub marks: u128,
     pub mnemonic_table: Span,
     pub search: &'static [[u8; 4]],

@@ -46,7 +46,7 @@ impl Modifiers {
 
     /// A modifier's value.
     #[inline]
-    pub const fn get(self, modifier: Modifier) -> i64 {
+    pub const fn get(&self, modifier: Modifier) -> i64 {
         let value =
             ((self.0[modifier.word()] >> (modifier.shift % 64) & modifier.mask()) as u32 ^ modifier.default) as i64;
         let spare = 64 - modifier.width;
@@ -55,13 +55,13 @@ impl Modifiers {
 
     /// Whether a modifier is other than zero.
     #[inline]
-    pub const fn has(self, modifier: Modifier) -> bool {
+    pub const fn has(&self, modifier: Modifier) -> bool {
         self.get(modifier) != 0
     }
 
     /// One bit of a modifier that has a bit for each source.
     #[inline]
-    pub const fn bit(self, modifier: Modifier, index: usize) -> bool {
+    pub const fn bit(&self, modifier: Modifier, index: usize) -> bool {
         self.get(modifier) >> index & 1 != 0
     }
 

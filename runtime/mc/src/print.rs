@@ -38,9 +38,13 @@ impl Subtarget {
             resolved = self.fit(inst, Word::default()).map_or(resolved, |(fitting, _)| Some(fitting));
         }
         match resolved.filter(|resolved| resolved.slots().len() == inst.operands.len()) {
-            Some(resolved) => Printer { subtarget: self, resolved, inst, names, out, is_marked: false }.print(),
+            Some(resolved) => self.print_as(resolved, inst, names, out),
             None => self.print_plainly(inst, names, out),
         }
+    }
+
+    pub(crate) fn print_as(&self, resolved: Resolved, inst: &Inst, names: &dyn Names, out: &mut String) {
+        Printer { subtarget: self, resolved, inst, names, out, is_marked: false }.print();
     }
 
     /// The same for two instructions that share a word.

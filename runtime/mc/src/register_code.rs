@@ -12,7 +12,21 @@ impl Isa {
     }
 
     /// Appends a register's name.
+    #[inline]
     pub fn print_register(&self, reg: Reg, out: &mut String) {
+        // A copy of fixed length that is then cut short has no branch to mispredict.
+        let start = 8 * usize::from(reg.unit);
+        match self.unit_names.get(start..start + 8) {
+            Some(padded) if reg.size == 1 && padded.as_bytes()[7] != b'0' => {
+                let end = out.len() + usize::from(padded.as_bytes()[7] - b'0');
+                out.push_str(padded);
+                out.truncate(end);
+            }
+            _ => self.print_any_register(reg, out),
+        }
+    }
+
+    fn print_any_register(&self, reg: Reg, out: &mut String) {
         let file = self.register_files.iter().find(|file| file.contains(reg)).filter(|file| !file.prefix.is_empty());
         let (prefix, index) = match file {
             Some(file) => (file.prefix, reg.unit - file.first),
@@ -101,8 +115,17 @@ impl Subtarget {
     }
 
     /// The operand of `size` units that has this code, and its file.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn register_with_code(&self, code: u16, size: u8) -> Option<(RegisterFile, Reg)> {
+        if size == 1
+            && let Some(found) = self.plain_register(code)
+        {
+            return Some(found);
+        }
+        self.any_register_with_code(code, size)
+    }
+
+    fn any_register_with_code(&self, code: u16, size: u8) -> Option<(RegisterFile, Reg)> {
         let [rows, _] = self.register_rows(code);
         let row = rows.iter().find(|row| code.wrapping_sub(row.code) < row.count && self.meets(row.when))?;
         let unit = row.unit + (code - row.code);

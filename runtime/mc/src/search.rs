@@ -1,37 +1,17 @@
 //! The tables that find an encoding quickly: from its bits, from its instruction, and from its mnemonic.
 
 use crate::tables::{Encoding, Pattern, RegisterCodes};
-use crate::{Isa, Opcode, Subtarget};
+use crate::{Isa, Opcode, Reg, RegisterFile, Subtarget};
 
-/// An instruction's bytes, with room after them so that eight can be read from anywhere.
-pub(crate) struct Bits([u8; 24]);
-
-impl Bits {
-    /// The first 16 of `bytes`, or all of them and then zeros.
-    #[inline]
-    pub fn new(bytes: &[u8]) -> Self {
-        let mut padded = [0; 24];
-        // Copies of a length that is known here are a move or two.
-        match bytes.len() {
-            4 => padded[..4].copy_from_slice(bytes),
-            8 => padded[..8].copy_from_slice(bytes),
-            16.. => padded[..16].copy_from_slice(&bytes[..16]),
-            length => padded[..length].copy_from_slice(bytes),
-        }
-        Self(padded)
+/// The first 16 of some bytes, or all of them and then zeros.
+#[inline]
+pub(crate) fn first_bits(bytes: &[u8]) -> u128 {
+    if let Some(whole) = bytes.first_chunk() {
+        return u128::from_le_bytes(*whole);
     }
-
-    /// At least 57 bits, from this one up.
-    #[inline]
-    pub fn from(&self, bit: u8) -> u64 {
-        let start = usize::from(bit / 8 % 16);
-        u64::from_le_bytes(self.0[start..start + 8].try_into().unwrap_or_default()) >> (bit % 8)
-    }
-
-    #[inline]
-    pub fn word(&self) -> u128 {
-        u128::from_le_bytes(self.0[..16].try_into().unwrap_or_default())
-    }
+    let (words, rest) = bytes.as_chunks();
+    let rest = rest.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+    words.iter().rev().fold(rest, |bits, &word| bits << 32 | u128::from(u32::from_le_bytes(word)))
 }
 
 /// A node of a decoding tree. Its low 20 bits are where its words start.
@@ -69,13 +49,13 @@ impl Subtarget {
     #[inline]
     pub(crate) fn candidates(
         &self,
-        bits: &Bits,
+        bits: u128,
         is_second: bool,
     ) -> impl Iterator<Item = (&'static u128, &'static Pattern)> + use<> {
         let isa = self.isa;
         let mut node = isa.generations[usize::from(self.generation.0)].trees[usize::from(is_second)];
         while node & LEAF == 0 {
-            let value = bits.from((node >> 24) as u8) as u32 & !(!0 << (node >> 20 & 0xf));
+            let value = (bits >> (node >> 24 & 0x7f)) as u32 & !(!0 << (node >> 20 & 0xf));
             node = isa.search_word((node & 0xf_ffff) + value);
         }
         let leaf = &isa.search[(node & 0xf_ffff) as usize..][..(node >> 20 & 0x7ff) as usize];
@@ -84,11 +64,24 @@ impl Subtarget {
             .map(move |it| (&isa.encodings[it & 0xffff], &isa.patterns[it >> 16]))
     }
 
+    /// One of the two words about a number that may be a register's code or its unit.
+    #[inline]
+    fn register_word(&self, number: u16, which: u32) -> u32 {
+        let words = self.isa.generations[usize::from(self.generation.0)].registers;
+        if number < words.1 { self.isa.search_word(words.0 + 2 * u32::from(number) + which) } else { u32::MAX }
+    }
+
+    /// The single register that has this code, if it goes by a number and asks for no feature, as most do.
+    #[inline]
+    pub(crate) fn plain_register(&self, code: u16) -> Option<(RegisterFile, Reg)> {
+        let word = self.register_word(code, 1);
+        (word != u32::MAX).then_some((RegisterFile((word >> 16) as u8), Reg::new(word as u16, 1)))
+    }
+
     /// The rows of registers' codes from the first that may have this number as a code, and as a unit.
     #[inline]
     pub(crate) fn register_rows(&self, number: u16) -> [&'static [RegisterCodes]; 2] {
-        let words = self.isa.generations[usize::from(self.generation.0)].registers;
-        let word = if number < words.1 { self.isa.search_word(words.0 + u32::from(number)) } else { u32::MAX };
+        let word = self.register_word(number, 0);
         [word & 0xffff, word >> 16].map(|first| self.isa.register_codes.get(first as usize..).unwrap_or_default())
     }
 

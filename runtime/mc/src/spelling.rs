@@ -29,10 +29,12 @@ const fn digit_count(small: usize) -> usize {
     1 + (small >= 10) as usize + (small >= 100) as usize
 }
 
-// Printing is mostly numbers, and these are several times as fast as `write!`. A copy of fixed length that is then
-// cut short has no branch to mispredict.
+// Printing is mostly numbers, and these are several times as fast as `write!`.
 #[inline]
 pub(crate) fn push_decimal(out: &mut String, value: i64) {
+    if let 0..10 = value {
+        return out.push(char::from(b'0' + value as u8));
+    }
     let Ok(small) = u8::try_from(value).map(usize::from) else { return push_digits::<10>(out, value, "") };
     let end = out.len() + digit_count(small);
     out.push_str(&SMALL[4 * small..4 * small + 4]);
@@ -62,7 +64,7 @@ fn push_digits<const RADIX: u64>(out: &mut String, value: i64, prefix: &str) {
 }
 
 /// Appends text that is mostly a byte or two, for which a call to copy it would cost the most.
-#[inline]
+#[inline(always)]
 pub(crate) fn push_short(out: &mut String, text: &str) {
     match text {
         "" => {}

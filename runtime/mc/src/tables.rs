@@ -75,7 +75,7 @@ pub struct GenerationRow {
     pub trees: [u32; 2],
     /// Where its masks start: two words for each opcode, with a bit for each of its encodings that holds here.
     pub masks: u32,
-    /// Its words that say, for each code and each unit, which row of the registers' codes to look at first.
+    /// Its pairs of words that find a register from its code, and a code from its register.
     pub registers: Span,
 }
 

@@ -151,7 +151,7 @@ impl<'a> Format<'a> {
 
     fn piece(&self, item: Record<'a>) -> Result<Piece, Error> {
         let (high, low, from): (u32, u32, u32) = (item.get("high")?, item.get("low")?, item.get("from")?);
-        if high < low || high >= 8 * self.size || high - low >= 56 || from.saturating_add(high - low) >= 63 {
+        if high < low || high >= 8 * self.size || from.saturating_add(high - low) >= 63 {
             let (size, name) = (8 * self.size, self.name);
             return Err(self
                 .record

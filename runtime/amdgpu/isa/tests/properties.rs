@@ -129,6 +129,9 @@ fn what_decodes_survives_bytes_and_text() {
                     if random.below(2) == 0 { 1 << random.below(8) } else { random.below(256) as u8 };
                 let Ok(word) = subtarget.decode(&changed) else { continue };
                 decoded += 1;
+                let mut direct = String::new();
+                assert_eq!(subtarget.disassemble(&changed, &mut direct), Ok(word.size));
+                assert_eq!(direct, text(&subtarget, &word));
                 let own = &changed[..word.size];
                 assert!(subtarget.decode(&own[..word.size - 1]) != Ok(word));
                 match encode(&subtarget, &word) {

@@ -263,7 +263,7 @@ impl<'a, 'w> Writer<'a, 'w> {
                 target.subtargets.lineages[number],
                 search.trees(if is_enabled { &candidates } else { &[] }, number)?,
                 if is_enabled { search.masks(target, encodings, number)? } else { 0 },
-                search.registers(target, number),
+                search.registers(target, number)?,
                 search::register_words(target),
             );
             self.tables.push("generations", row);

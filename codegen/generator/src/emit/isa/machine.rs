@@ -93,7 +93,24 @@ fn subtargets(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error> {
     Ok(())
 }
 
+fn unit_names(target: &Target<'_>) -> Result<String, Error> {
+    let mut names = Vec::new();
+    for (_, file) in target.registers.files.iter() {
+        let (prefix, first, count): (&str, usize, usize) =
+            (file.get("prefix")?, file.get("first")?, file.get("count")?);
+        if !prefix.is_ascii() {
+            return Err(file.error("a register's prefix must be ASCII"));
+        }
+        names.resize(names.len().max(first + count), String::new());
+        for index in (0..count).filter(|_| !prefix.is_empty()) {
+            names[first + index] = Some(format!("{prefix}{index}")).filter(|name| name.len() < 8).unwrap_or_default();
+        }
+    }
+    Ok(names.iter().map(|name| format!("{name:7}{}", name.len())).collect())
+}
+
 fn registers(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error> {
+    tables.unit_names = unit_names(target)?;
     for (_, file) in target.registers.files.iter() {
         let stricter = file.get::<Option<Record>>("stricterWith")?.map(|it| target.subtargets.features.number(it));
         let limit: u8 = file.get("stricterAlignment")?;

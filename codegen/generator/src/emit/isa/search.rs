@@ -93,17 +93,23 @@ impl Search {
         if start < 1 << 20 { Ok(node | start) } else { Err(Error::new("the decoder's tables are too large")) }
     }
 
-    /// Where a generation's registers start. There is a word for each number that is a code or a unit. Its halves have
-    /// the first row of `RegisterCodes` that has such a code, and such a unit; or else the number of rows.
-    pub fn registers(&mut self, target: &Target<'_>, generation: usize) -> u32 {
-        let rows = &target.registers.codes;
-        let mut words = vec![[rows.len() as u32; 2]; register_words(target)];
-        for (index, row) in rows.iter().enumerate().rev().filter(|(_, row)| row.when.includes(generation)) {
-            for (half, first) in [row.code, row.unit].into_iter().enumerate() {
-                words[first.into()..][..row.count.into()].iter_mut().for_each(|word| word[half] = index as u32);
+    /// Where a generation's registers start. There are two words for each number that is a code or a unit.
+    ///
+    /// The first's halves have the first row of `RegisterCodes` with such a code, and with such a unit. The second has
+    /// the file and the unit of the register with that code, if it goes by a number and asks for no feature.
+    pub fn registers(&mut self, target: &Target<'_>, generation: usize) -> Result<u32, Error> {
+        let mut words = vec![[0xffff, 0xffff, u32::MAX]; register_words(target)];
+        let rows = (0..).zip(&target.registers.codes).filter(|(_, row)| row.when.includes(generation));
+        for (index, row) in rows.collect::<Vec<_>>().into_iter().rev() {
+            let prefix: &str = target.registers.files.record(row.file).get("prefix")?;
+            let is_plain = !prefix.is_empty() && row.when.feature.is_none();
+            for offset in 0..usize::from(row.count) {
+                let (code, unit) = (usize::from(row.code) + offset, usize::from(row.unit) + offset);
+                (words[code][0], words[unit][1]) = (index, index);
+                words[code][2] = if is_plain { (row.file << 16 | unit) as u32 } else { u32::MAX };
             }
         }
-        self.intern(words.into_iter().map(|[code, unit]| unit << 16 | code).collect())
+        Ok(self.intern(words.into_iter().flat_map(|[code, unit, plain]| [unit << 16 | code, plain]).collect()))
     }
 
     /// Where a generation's masks start: two words for each opcode, with a bit for each of its encodings that holds.
