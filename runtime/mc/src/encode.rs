@@ -3,7 +3,7 @@
 use crate::encoding::Resolved;
 use crate::error::Problem;
 use crate::tables::{Field, ModifierSlot, Place, Slot};
-use crate::{Accepts, Error, Inst, Operand, Reg, Subtarget};
+use crate::{Accepts, Error, Inst, Modifiers, Operand, Reg, Subtarget};
 
 /// A label or a symbol whose value is still to be filled in. Its bits are left zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,9 @@ impl Word {
     }
 
     pub fn append_to(&self, out: &mut Vec<u8>) -> Option<Fixup> {
-        out.extend_from_slice(&self.bits.to_le_bytes()[..usize::from(self.size)]);
+        let end = out.len() + usize::from(self.size);
+        out.extend_from_slice(&self.bits.to_le_bytes());
+        out.truncate(end);
         if let Some(literal) = self.literal {
             out.extend_from_slice(&literal.to_le_bytes());
         }
@@ -80,17 +82,19 @@ const UNFIT_LITERAL: Problem = Problem::Rule("a literal cannot give this operand
 impl Subtarget {
     /// Checks everything that the hardware requires of an instruction.
     pub fn check(&self, inst: &Inst) -> Result<(), Error> {
-        self.word(inst).map(drop)
+        self.word(inst, &mut Word::default())
     }
 
     /// How many bytes an instruction takes, if it passes [`check`](Self::check).
     pub fn size(&self, inst: &Inst) -> Result<usize, Error> {
-        self.word(inst).map(|word| word.len())
+        let mut word = Word::default();
+        self.word(inst, &mut word).map(|()| word.len())
     }
 
     /// Checks an instruction and appends its bytes.
     pub fn encode(&self, inst: &Inst, out: &mut Vec<u8>) -> Result<Option<Fixup>, Error> {
-        self.word(inst).map(|word| word.append_to(out))
+        let mut word = Word::default();
+        self.word(inst, &mut word).map(|()| word.append_to(out))
     }
 
     /// The same for two instructions that share a word.
@@ -99,34 +103,39 @@ impl Subtarget {
         if partner.is_none_or(|(form, _)| form != second.form) {
             return Err(Error::rule(None, "these two forms do not share a word"));
         }
-        let (_, word) = self.fit(second, self.fit(first, Word::default())?.1)?;
+        let (mut half, mut word) = (Word::default(), Word::default());
+        self.fit(first, None, &mut half)?;
+        self.fit(second, Some(&half), &mut word)?;
         self.isa.dialect.check(self, first, Some(second))?;
         Ok(word.append_to(out))
     }
 
-    fn word(&self, inst: &Inst) -> Result<Word, Error> {
-        let (_, word) = self.fit(inst, Word::default())?;
+    #[inline]
+    fn word(&self, inst: &Inst, word: &mut Word) -> Result<(), Error> {
+        self.fit(inst, None, word)?;
         if self.isa.is_half_of_pair(inst.form) {
             return Err(Error::rule(None, "this form is only half of an instruction"));
         }
-        self.isa.dialect.check(self, inst, None)?;
-        Ok(word)
+        self.isa.dialect.check(self, inst, None)
     }
 
-    /// The first encoding that the instruction fits, and `start` with its bits added.
+    /// The first encoding that the instruction fits. `word`, which is empty, gets its bits and those of `first_half`.
     #[inline]
-    pub(crate) fn fit(&self, inst: &Inst, start: Word) -> Result<(Resolved, Word), Error> {
+    pub(crate) fn fit(&self, inst: &Inst, first_half: Option<&Word>, word: &mut Word) -> Result<Resolved, Error> {
         let mut last = None;
         for resolved in self.encodings(inst.opcode, inst.form) {
-            match self.fit_in(resolved, inst, start) {
-                Ok(word) => return Ok((resolved, word)),
+            if last.is_some() || first_half.is_some() {
+                *word = first_half.copied().unwrap_or_default();
+            }
+            match self.fit_in(resolved, inst, word) {
+                Ok(()) => return Ok(resolved),
                 Err(error) => last = Some(error),
             }
         }
         Err(last.unwrap_or_else(|| self.unsupported(inst.opcode, inst.form)))
     }
 
-    pub(crate) fn fit_in(&self, resolved: Resolved, inst: &Inst, mut word: Word) -> Result<Word, Error> {
+    pub(crate) fn fit_in(&self, resolved: Resolved, inst: &Inst, word: &mut Word) -> Result<(), Error> {
         let (format, pattern) = (resolved.format(), resolved.pattern());
         if inst.operands.len() != resolved.slots().len() {
             return Err(Error::new(Problem::OperandCount(resolved.slots().len())));
@@ -135,14 +144,19 @@ impl Subtarget {
         word.bits |= pattern.bits;
         let number = resolved.encoding.number().into();
         word.put(format.opcode, number, false).map_err(Error::new)?;
-        for (index, slot) in resolved.slots().enumerate() {
-            self.put_operand(resolved, slot, inst, index, &mut word).map_err(|it| Error::at_operand(index, it))?;
+        for (index, (slot, operand)) in resolved.slots().zip(inst.operands.iter()).enumerate() {
+            match self.plain_bits(slot, operand) {
+                Some(bits) => word.bits |= bits,
+                None => {
+                    self.put_operand(resolved, slot, inst, index, word).map_err(|it| Error::at_operand(index, it))?
+                }
+            }
         }
         if inst.modifiers.bits() == 0 && pattern.quiet.is_some() {
-            return Ok(word);
+            return Ok(());
         }
         for slot in resolved.modifiers() {
-            self.put_modifier(slot, inst, &mut word).map_err(|problem| Error::at_modifier(slot.modifier, problem))?;
+            self.put_modifier(slot, inst, word).map_err(|problem| Error::at_modifier(slot.modifier, problem))?;
         }
         let stray = inst.modifiers.bits() & !pattern.allowed;
         if stray != 0 {
@@ -151,7 +165,23 @@ impl Subtarget {
             let row = rows.find(|row| place.wrapping_sub(row.modifier.shift) < row.modifier.width);
             return Err(Error::new(Problem::StrayModifier(row.map_or("a modifier", |row| row.name))));
         }
-        Ok(word)
+        Ok(())
+    }
+
+    /// The bits of the usual operand: a numbered register that fits, in a field of one piece.
+    #[inline]
+    fn plain_bits(&self, slot: &Slot, operand: &Operand) -> Option<u128> {
+        let (Place::Field(field), &Operand::Reg(reg), None, None) = (slot.place, operand, slot.half_bit, &slot.growth)
+        else {
+            return None;
+        };
+        let ((at, from), (file, code)) = (field.simple?, self.plain_code(reg)?);
+        let fits = slot.info.files.contains(file)
+            && u64::from(code) & !field.mask == u64::from(slot.implied)
+            && reg.size == self.size_in(slot, Modifiers::NONE)
+            && (reg.size == 1
+                || (reg.unit - self.isa.file(file).first) & u16::from(self.alignment(file, reg.size) - 1) == 0);
+        fits.then(|| u128::from((u64::from(code) & field.mask) >> from) << (at & 127))
     }
 
     #[inline]
@@ -173,7 +203,7 @@ impl Subtarget {
         word.put(field, (value as u64 | u64::from(slot.forced)) & u64::from(slot.used), false)
     }
 
-    #[inline]
+    #[inline(never)]
     fn put_operand(
         &self,
         resolved: Resolved,

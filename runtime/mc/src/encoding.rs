@@ -9,42 +9,45 @@ use crate::{Error, Form, Isa, Modifier, Modifiers, Opcode, OperandInfo, Reg, Sub
 pub(crate) struct Resolved {
     isa: &'static Isa,
     pub encoding: Encoding,
-    layout: Layout,
+    layout: &'static u128,
 }
 
 impl Resolved {
     #[inline]
     pub fn new(isa: &'static Isa, encoding: Encoding) -> Self {
-        Self { isa, encoding, layout: Layout(isa.layouts[encoding.layout()]) }
+        Self { isa, encoding, layout: &isa.layouts[encoding.layout()] }
     }
 
     #[inline]
     pub fn format(self) -> &'static Format {
-        &self.isa.formats[self.layout.format()]
+        &self.isa.formats[Layout(*self.layout).format()]
     }
 
     #[inline]
     pub fn pattern(self) -> &'static Pattern {
-        &self.isa.patterns[self.layout.pattern()]
+        &self.isa.patterns[Layout(*self.layout).pattern()]
     }
 
     pub fn syntax(self) -> &'static Syntax {
-        &self.isa.syntaxes[self.layout.syntax()]
+        &self.isa.syntaxes[Layout(*self.layout).syntax()]
     }
 
     #[inline]
     pub fn slot(self, index: usize) -> &'static Slot {
-        &self.isa.slots[usize::from(self.isa.list(self.layout.slots())[index])]
+        &self.isa.slots[usize::from(self.isa.list(Layout(*self.layout).slots())[index])]
     }
 
     #[inline]
     pub fn slots(self) -> impl ExactSizeIterator<Item = &'static Slot> + Clone {
-        self.isa.list(self.layout.slots()).iter().map(move |&index| &self.isa.slots[usize::from(index)])
+        self.isa.list(Layout(*self.layout).slots()).iter().map(move |&index| &self.isa.slots[usize::from(index)])
     }
 
     #[inline]
     pub fn modifiers(self) -> impl ExactSizeIterator<Item = &'static ModifierSlot> + Clone {
-        self.isa.list(self.layout.modifiers()).iter().map(move |&index| &self.isa.modifier_slots[usize::from(index)])
+        self.isa
+            .list(Layout(*self.layout).modifiers())
+            .iter()
+            .map(move |&index| &self.isa.modifier_slots[usize::from(index)])
     }
 }
 

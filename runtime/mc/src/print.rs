@@ -35,7 +35,7 @@ impl Subtarget {
         let mut rows = self.rows(inst.opcode);
         let mut resolved = rows.find(|row| row.form() == inst.form).map(|row| Resolved::new(self.isa, row));
         if rows.next().is_some_and(|row| row.form() == inst.form) {
-            resolved = self.fit(inst, Word::default()).map_or(resolved, |(fitting, _)| Some(fitting));
+            resolved = self.fit(inst, None, &mut Word::default()).ok().or(resolved);
         }
         match resolved.filter(|resolved| resolved.slots().len() == inst.operands.len()) {
             Some(resolved) => self.print_as(resolved, inst, names, out),
@@ -43,6 +43,7 @@ impl Subtarget {
         }
     }
 
+    #[inline]
     pub(crate) fn print_as(&self, resolved: Resolved, inst: &Inst, names: &dyn Names, out: &mut String) {
         Printer { subtarget: self, resolved, inst, names, out, is_marked: false }.print();
     }

@@ -64,24 +64,31 @@ impl Subtarget {
             .map(move |it| (&isa.encodings[it & 0xffff], &isa.patterns[it >> 16]))
     }
 
-    /// One of the two words about a number that may be a register's code or its unit.
+    /// One of the three words about a number that may be a register's code or its unit.
     #[inline]
-    fn register_word(&self, number: u16, which: u32) -> u32 {
+    fn register_word(&self, number: u16, which: u32) -> Option<u32> {
         let words = self.isa.generations[usize::from(self.generation.0)].registers;
-        if number < words.1 { self.isa.search_word(words.0 + 2 * u32::from(number) + which) } else { u32::MAX }
+        (number < words.1).then(|| self.isa.search_word(words.0 + 3 * u32::from(number) + which))
     }
 
     /// The single register that has this code, if it goes by a number and asks for no feature, as most do.
     #[inline]
     pub(crate) fn plain_register(&self, code: u16) -> Option<(RegisterFile, Reg)> {
-        let word = self.register_word(code, 1);
+        let word = self.register_word(code, 1)?;
         (word != u32::MAX).then_some((RegisterFile((word >> 16) as u8), Reg::new(word as u16, 1)))
+    }
+
+    /// The file and the code of a register or a tuple of such registers.
+    #[inline]
+    pub(crate) fn plain_code(&self, reg: Reg) -> Option<(RegisterFile, u16)> {
+        let word = self.register_word(reg.unit, 2)?;
+        (reg.size.wrapping_sub(1) < (word >> 24) as u8).then_some((RegisterFile((word >> 16) as u8), word as u16))
     }
 
     /// The rows of registers' codes from the first that may have this number as a code, and as a unit.
     #[inline]
     pub(crate) fn register_rows(&self, number: u16) -> [&'static [RegisterCodes]; 2] {
-        let word = self.register_word(number, 0);
+        let word = self.register_word(number, 0).unwrap_or(u32::MAX);
         [word & 0xffff, word >> 16].map(|first| self.isa.register_codes.get(first as usize..).unwrap_or_default())
     }
 

@@ -75,7 +75,7 @@ pub struct GenerationRow {
     pub trees: [u32; 2],
     /// Where its masks start: two words for each opcode, with a bit for each of its encodings that holds here.
     pub masks: u32,
-    /// Its pairs of words that find a register from its code, and a code from its register.
+    /// Its words, three for each number, that find a register from its code, and a code from its register.
     pub registers: Span,
 }
 

@@ -52,11 +52,11 @@ impl<'a, 'text> Matcher<'a, 'text> {
     }
 
     /// A failure also says whether the whole statement could be read, and it was a rule that it broke.
-    pub fn run(mut self, start: Word) -> Result<Match, (Mismatch, bool)> {
+    pub fn run(mut self, mut word: Word) -> Result<Match, (Mismatch, bool)> {
         self.read().map_err(|mismatch| (mismatch, false))?;
         let (subtarget, inst, places) = (self.subtarget, self.inst, self.places);
         let broken = |error| (places.locate(error), true);
-        let word = subtarget.fit_in(self.resolved, &inst, start).map_err(broken)?;
+        subtarget.fit_in(self.resolved, &inst, &mut word).map_err(broken)?;
         if !subtarget.isa.is_half_of_pair(inst.form) {
             subtarget.isa.dialect.check(subtarget, &inst, None).map_err(broken)?;
         }
