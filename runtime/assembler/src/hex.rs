@@ -1,14 +1,15 @@
 //! Disassembling bytes that are written as numbers.
 
-use std::io::{self, Write};
+use std::io::{self, BufRead, Read, Write};
 
 use opsmith_mc::Subtarget;
 
 use crate::instruction::write_encoding;
 use crate::{Conventions, Diagnostic, Options};
 
-/// How much text is gathered before it is written.
+/// How much text is read at a time, to the end of a line. It stays in the cache, where a whole dump would not.
 const CHUNK: usize = 1 << 16;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Disassembles text such as `0x00,0x00,0x81,0xbf`, in which `#` starts a comment.
 ///
@@ -17,36 +18,66 @@ const CHUNK: usize = 1 << 16;
 pub fn disassemble_hex(
     subtarget: &Subtarget,
     conventions: &Conventions,
-    source: &str,
+    input: &mut dyn BufRead,
     options: &Options,
     sink: &mut dyn Write,
 ) -> io::Result<Vec<Diagnostic>> {
-    let out = String::with_capacity(2 * CHUNK);
     let mut reader = Reader {
         subtarget,
         conventions,
-        source,
         options,
         bytes: Vec::new(),
         places: Vec::new(),
         line: (0, 1),
-        out,
+        first_line: 1,
+        group: None,
+        out: String::new(),
         diagnostics: Vec::new(),
     };
-    reader.read(sink)?;
-    sink.write_all(reader.out.as_bytes()).map(|()| reader.diagnostics)
+    let mut source = Vec::new();
+    let mut is_last = false;
+    while !is_last {
+        let start = source.len();
+        is_last =
+            input.take(CHUNK as u64).read_to_end(&mut source)? < CHUNK || input.read_until(b'\n', &mut source)? == 0;
+        let has_mark = reader.first_line == 1 && start == 0 && source.starts_with(BYTE_ORDER_MARK);
+        reader.read(&source, if has_mark { BYTE_ORDER_MARK.len() } else { start });
+        if is_last {
+            reader.decode(&source);
+            if let Some(at) = reader.group {
+                reader.report(&source, at, "this group has no end", false);
+            }
+        }
+        sink.write_all(reader.out.as_bytes())?;
+        reader.out.clear();
+        // The text is kept for as long as a diagnostic may have to show it.
+        if reader.bytes.is_empty() && reader.group.is_none() {
+            reader.first_line += count_lines(&source);
+            reader.line = (0, reader.first_line);
+            source.clear();
+        }
+    }
+    Ok(reader.diagnostics)
+}
+
+fn count_lines(text: &[u8]) -> u32 {
+    // Sums of bytes are vectorised far better than wider ones.
+    text.chunks(128).map(|chunk| u32::from(chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>())).sum()
 }
 
 struct Reader<'a> {
     subtarget: &'a Subtarget,
     conventions: &'a Conventions,
-    source: &'a str,
     options: &'a Options<'a>,
     /// The bytes that await decoding, and for each run of them its first's index and where in the source that is.
     bytes: Vec<u8>,
     places: Vec<(usize, usize)>,
     /// The start and the number of the line of the last diagnostic.
     line: (usize, u32),
+    /// The number of the first line of the text that is still kept.
+    first_line: u32,
+    /// Where the group that is open starts.
+    group: Option<usize>,
     out: String,
     diagnostics: Vec<Diagnostic>,
 }
@@ -107,25 +138,19 @@ fn number(text: &[u8]) -> (Option<u8>, usize) {
 }
 
 impl Reader<'_> {
-    fn read(&mut self, sink: &mut dyn Write) -> io::Result<()> {
-        let text = self.source.as_bytes();
-        let (mut at, mut group) = (self.source.len() - self.source.trim_start_matches('\u{feff}').len(), None);
+    fn read(&mut self, text: &[u8], mut at: usize) {
         while let Some(&byte) = text.get(at) {
             let (first, mut length) = (self.bytes.len(), 1);
             match byte {
                 b'#' => length = text[at..].iter().position(|&byte| byte == b'\n').unwrap_or(text.len() - at),
                 b'[' | b']' => {
                     if !self.bytes.is_empty() {
-                        self.decode(group.is_some());
+                        self.decode(text);
                     }
-                    if group.is_some() == (byte == b'[') {
-                        self.report(at, "the brackets do not match", false);
+                    if self.group.is_some() == (byte == b'[') {
+                        self.report(text, at, "the brackets do not match", false);
                     }
-                    group = (byte == b'[').then_some(at);
-                    if self.out.len() >= CHUNK {
-                        sink.write_all(self.out.as_bytes())?;
-                        self.out.clear();
-                    }
+                    self.group = (byte == b'[').then_some(at);
                 }
                 _ if is_separator(byte) => {}
                 _ => 'number: {
@@ -140,22 +165,17 @@ impl Reader<'_> {
                         self.places.push((first, at));
                         self.bytes.push(value);
                     } else {
-                        self.decode(group.is_some());
-                        self.report(at, "expected a byte, such as 0x7f", false);
+                        self.decode(text);
+                        self.report(text, at, "expected a byte, such as 0x7f", false);
                     }
                 }
             }
             at += length;
         }
-        self.decode(group.is_some());
-        if let Some(at) = group {
-            self.report(at, "this group has no end", false);
-        }
-        Ok(())
     }
 
-    fn decode(&mut self, in_group: bool) {
-        let mut at = 0;
+    fn decode(&mut self, text: &[u8]) {
+        let (mut at, in_group) = (0, self.group.is_some());
         while at < self.bytes.len() {
             self.out.push('\t');
             match self.subtarget.disassemble(&self.bytes[at..], &mut self.out) {
@@ -169,7 +189,7 @@ impl Reader<'_> {
                 Err(error) => {
                     self.out.pop();
                     let (first, place) = self.places[self.places.partition_point(|run| run.0 <= at) - 1];
-                    self.report(place + STRIDE * (at - first), &error.to_string(), !in_group);
+                    self.report(text, place + STRIDE * (at - first), &error.to_string(), !in_group);
                     at = if in_group { self.bytes.len() } else { at + self.conventions.instruction_align as usize };
                 }
             }
@@ -178,17 +198,20 @@ impl Reader<'_> {
         self.places.clear();
     }
 
-    fn report(&mut self, at: usize, message: &str, is_warning: bool) {
+    fn report(&mut self, source: &[u8], at: usize, message: &str, is_warning: bool) {
         /// A dump may be one long line, which is not worth repeating for each fault in it.
         const LONGEST_SHOWN: usize = 200;
-        let (mut start, mut line) = if at < self.line.0 { (0, 1) } else { self.line };
-        while let Some(length) = self.source[start..at].find('\n') {
+        let (mut start, mut line) = if at < self.line.0 { (0, self.first_line) } else { self.line };
+        while let Some(length) = source[start..at].iter().position(|&byte| byte == b'\n') {
             (start, line) = (start + length + 1, line + 1);
         }
         self.line = (start, line);
-        let rest = &self.source[start..];
-        let end = rest.bytes().chain(*b"\n").take(LONGEST_SHOWN).position(|byte| byte == b'\n');
-        let (file, text) = (self.options.file_name.to_owned(), rest[..end.unwrap_or(0)].trim_end().to_owned());
+        let rest = &source[start..];
+        let end = rest.iter().copied().chain(*b"\n").take(LONGEST_SHOWN).position(|byte| byte == b'\n');
+        let (file, text) = (
+            self.options.file_name.to_owned(),
+            String::from_utf8_lossy(&rest[..end.unwrap_or(0)]).trim_end().to_owned(),
+        );
         self.diagnostics.push(Diagnostic {
             file,
             line,

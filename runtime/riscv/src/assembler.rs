@@ -30,7 +30,7 @@ pub fn disassemble(elf: &[u8], show_encoding: bool) -> Result<String, opsmith_ob
 /// Disassembles bytes that are written as numbers.
 pub fn disassemble_hex(
     subtarget: &Subtarget,
-    source: &str,
+    source: &mut dyn io::BufRead,
     options: &Options,
     out: &mut dyn io::Write,
 ) -> io::Result<Vec<Diagnostic>> {

@@ -127,10 +127,22 @@ fn bytes_as_numbers() {
     let source =
         "0x00,0x00 0x81 191 # the end\n0xff,0xff,0xff,0xff\n[0xff 0xff 0xff 0xff 0 0 0x81 0xbf] [1 0 0x80 0xbf] zz";
     let mut text = Vec::new();
-    let diagnostics = assembly::disassemble_hex(&gfx900(), source, &Options::default(), &mut text).unwrap();
+    let diagnostics =
+        assembly::disassemble_hex(&gfx900(), &mut source.as_bytes(), &Options::default(), &mut text).unwrap();
     assert_eq!(text, b"\ts_endpgm\n\ts_nop 1\n");
     let places: Vec<_> = diagnostics.iter().map(|it| (it.line, it.column, it.is_warning)).collect();
     assert_eq!(places, [(2, 1, true), (3, 2, false), (3, 53, false)]);
+}
+
+#[test]
+fn a_long_dump_keeps_its_instructions_and_its_line_numbers() {
+    for word in ["[0x00,0x00,0x81,0xbf]\n", "[0x00,0x00,\n0x81,0xbf]\n", "0x00,0x00,0x81\n0xbf\n"] {
+        let (source, mut text) = (word.repeat(9000) + " zz", Vec::new());
+        let diagnostics = assembly::disassemble_hex(&gfx900(), &mut source.as_bytes(), &Options::default(), &mut text);
+        assert!(text == b"\ts_endpgm\n".repeat(9000));
+        let places: Vec<_> = diagnostics.unwrap().iter().map(|it| (it.line as usize, it.column)).collect();
+        assert_eq!(places, [(source.lines().count(), 2)]);
+    }
 }
 
 #[test]

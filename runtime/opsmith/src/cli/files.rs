@@ -1,7 +1,7 @@
 //! Input and output, the same for every subcommand. No path, or `-`, stands for the standard stream.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::Failure;
@@ -17,15 +17,32 @@ pub fn named(path: Option<&Path>) -> Option<&Path> {
     path.filter(|&path| path.as_os_str() != "-")
 }
 
+fn unreadable(path: Option<&Path>, error: io::Error) -> Failure {
+    Failure::input(format_args!("cannot read `{}`: {error}", named(path).unwrap_or(Path::new(STDIN)).display()))
+}
+
+/// Opens an input, and says whether it starts as an ELF file does.
+pub fn open(path: Option<&Path>) -> Result<(impl BufRead + use<>, bool), Failure> {
+    let mut input: Box<dyn Read> = match named(path) {
+        Some(file) => Box::new(File::open(file).map_err(|error| unreadable(path, error))?),
+        None => Box::new(io::stdin()),
+    };
+    let mut start = Vec::new();
+    input.by_ref().take(ELF_MAGIC.len() as u64).read_to_end(&mut start).map_err(|error| unreadable(path, error))?;
+    let is_elf = start == ELF_MAGIC;
+    Ok((BufReader::new(io::Cursor::new(start).chain(input)), is_elf))
+}
+
+/// Reads what is left of the input that was opened by `path`.
+pub fn read_rest(path: Option<&Path>, mut input: impl Read) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    input.read_to_end(&mut bytes).map(|_| bytes).map_err(|error| unreadable(path, error))
+}
+
 /// Reads a whole input.
 pub fn read(path: Option<&Path>) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let outcome = match named(path) {
-        Some(path) => File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-        None => io::stdin().read_to_end(&mut bytes),
-    };
-    let name = named(path).unwrap_or(Path::new(STDIN)).display();
-    outcome.map(|_| bytes).map_err(|error| Failure::input(format_args!("cannot read `{name}`: {error}")))
+    named(path)
+        .map_or_else(|| read_rest(path, io::stdin()), |file| fs::read(file).map_err(|error| unreadable(path, error)))
 }
 
 /// Writes a whole output. A file is replaced whole or not at all, and a closed pipe ends the command quietly.

@@ -1,6 +1,6 @@
 //! `opsmith mc`
 
-use std::io::Write;
+use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 
 use opsmith_amdgpu_object::assembly::{self, Diagnostic};
@@ -96,7 +96,7 @@ impl Target {
 
     fn disassemble_hex(
         &self,
-        source: &str,
+        source: &mut dyn BufRead,
         settings: &assembly::Options,
         out: &mut dyn Write,
     ) -> std::io::Result<Vec<Diagnostic>> {
@@ -115,10 +115,11 @@ pub fn run(options: Options) -> Result<(), Failure> {
         return write(help.as_bytes());
     }
     let target = Target::new(architecture, &options, &features)?;
-    let bytes = files::read(options.input.as_deref())?;
+    let (mut input, is_elf) = files::open(options.input.as_deref())?;
     let file_name = files::named(options.input.as_deref()).map_or(files::STDIN.into(), Path::to_string_lossy);
     let refuse = |cause: &dyn std::fmt::Display| Failure::input(format_args!("{file_name}: {cause}"));
-    if bytes.starts_with(files::ELF_MAGIC) {
+    if is_elf {
+        let bytes = files::read_rest(options.input.as_deref(), input)?;
         if options.check_timing {
             return check_timing(&bytes, &file_name);
         } else if !options.disassemble {
@@ -135,7 +136,6 @@ pub fn run(options: Options) -> Result<(), Failure> {
         return write(text?.as_bytes());
     }
 
-    let source = str::from_utf8(&bytes).map_err(|error| refuse(&format_args!("the text is not UTF-8: {error}")))?;
     let include = |name: &str| {
         let beside = options.input.iter().filter_map(|input| input.parent());
         let mut paths = options.include_dirs.iter().map(PathBuf::as_path).chain(beside).map(|folder| folder.join(name));
@@ -147,12 +147,14 @@ pub fn run(options: Options) -> Result<(), Failure> {
     if options.disassemble {
         let (mut outcome, is_file) = (Ok(()), files::named(options.output.as_deref()).is_some());
         let written = files::write(options.output.as_deref(), |out| {
-            outcome = report(&target.disassemble_hex(source, &settings, out)?);
+            outcome = report(&target.disassemble_hex(&mut input, &settings, out)?);
             // A failure here discards the file.
             if is_file && outcome.is_err() { Err(std::io::ErrorKind::InvalidData.into()) } else { Ok(()) }
         });
         return outcome.and(written);
     }
+    let bytes = files::read_rest(options.input.as_deref(), input)?;
+    let source = str::from_utf8(&bytes).map_err(|error| refuse(&format_args!("the text is not UTF-8: {error}")))?;
     let assembled = target.assemble(source, &settings);
     let (text, diagnostics, object) = (assembled.listing, assembled.diagnostics, assembled.object);
     let outcome = report(&diagnostics);

@@ -73,7 +73,7 @@ pub fn assemble(environment: &Environment, source: &str, options: &Options) -> A
 /// Bytes that are no instruction are reported and passed over, with the rest of their `[...]` group if they are in one.
 pub fn disassemble_hex(
     environment: &Environment,
-    source: &str,
+    source: &mut dyn std::io::BufRead,
     options: &Options,
     out: &mut dyn std::io::Write,
 ) -> std::io::Result<Vec<Diagnostic>> {
