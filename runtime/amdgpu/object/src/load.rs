@@ -1,5 +1,7 @@
 //! Reading a code object back, as a runtime's loader does.
 
+use std::collections::HashMap;
+
 use opsmith_amdgpu_isa::bits::{CodeProperties, ComputePgmRsrc1, ComputePgmRsrc2, ComputePgmRsrc3};
 use opsmith_amdgpu_isa::feature;
 use opsmith_amdgpu_isa::table::{DescriptorWord, KernelCodeWord, NoteKind};
@@ -101,29 +103,28 @@ impl CodeObject {
     pub fn load(bytes: &[u8], base: u64) -> Result<Self, Error> {
         let mut object = Object::read(bytes)?;
         let environment = Environment::of_object(&object)?;
-        let mut described = read_metadata(&object)?;
+        let mut described: HashMap<_, _> =
+            read_metadata(&object)?.into_iter().map(|it| (it.name.clone(), it)).collect();
         object.load(base, &relocation_rules())?;
 
-        let (mut symbols, mut kernels) = (Vec::new(), Vec::<LoadedKernel>::new());
+        let (mut symbols, mut kernels) = (Vec::new(), Vec::new());
         for symbol in object.symbols.iter().filter(|symbol| matches!(symbol.place, Place::Section(_))) {
             let Some(address) = object.address_of(symbol) else { continue };
             if !symbol.name.is_empty() {
                 symbols.push(LoadedSymbol { address, name: symbol.name.clone(), size: symbol.size });
             }
-            // A shared object lists its kernels in two symbol tables.
-            if kernels.iter().all(|kernel| kernel.descriptor != address)
-                && let Some(mut kernel) = read_kernel(&environment, &object, symbol, address)?
-            {
-                if let Some(index) = described.iter().position(|metadata| metadata.name == kernel.name) {
-                    let KernelMetadata { arguments, launch, .. } = described.swap_remove(index);
+            if let Some(mut kernel) = read_kernel(&environment, &object, symbol, address)? {
+                if let Some(KernelMetadata { arguments, launch, .. }) = described.remove(&kernel.name) {
                     (kernel.arguments, kernel.launch) = (Some(arguments), launch);
                 }
                 kernels.push(kernel);
             }
         }
+        // A shared object lists them in two symbol tables.
         symbols.sort();
         symbols.dedup();
-        kernels.sort_by_key(|kernel| kernel.entry);
+        kernels.sort_by_key(|kernel| (kernel.entry, kernel.descriptor));
+        kernels.dedup_by_key(|kernel| kernel.descriptor);
 
         let in_memory =
             object.sections.into_iter().filter(|s| s.is_loaded() && s.kind != elf::SHT_NOTE && s.size() > 0);
@@ -141,12 +142,13 @@ impl CodeObject {
     ///
     /// A symbol with no size stands for all the code from there on, unless it is a label within an earlier function.
     pub fn functions(&self) -> Vec<(&str, &Subtarget, &[u8])> {
+        let kernels: HashMap<_, _> = self.kernels.iter().map(|kernel| (&kernel.name, kernel)).collect();
         let mut functions = Vec::new();
         for segment in self.segments.iter().filter(|segment| segment.executable) {
             let (mut done, end) = (segment.address, segment.address + segment.bytes.len() as u64);
             let first = self.symbols.partition_point(|symbol| symbol.address < segment.address);
             for symbol in self.symbols[first..].iter().take_while(|symbol| symbol.address < end) {
-                let kernel = self.kernels.iter().find(|kernel| kernel.name == symbol.name);
+                let kernel = kernels.get(&symbol.name);
                 if kernel.is_none() && symbol.address < done {
                     continue;
                 }

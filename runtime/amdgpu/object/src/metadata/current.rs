@@ -1,65 +1,70 @@
 //! The metadata of code object versions 3 and later.
 
+use std::borrow::Cow;
+
 use opsmith_amdgpu_isa::bits::ComputePgmRsrc1;
 use opsmith_amdgpu_isa::feature;
 use opsmith_amdgpu_isa::table::AddressSpaceName;
 use rmpv::Value;
 
-use super::{KernelMetadata, Map, dimensions, items, map, number, numbers, text};
+use super::packer::Packer;
+use super::{KernelMetadata, dimensions, items, number, text};
 use crate::program::Summary;
 use crate::{Access, Argument, ArgumentKind, Environment, Function, FunctionKind, HiddenArgument, Launch, Module};
 
 const ACCESSES: [(Access, &str); 3] =
     [(Access::ReadOnly, "read_only"), (Access::WriteOnly, "write_only"), (Access::ReadWrite, "read_write")];
 const QUALIFIERS: [(&str, &str); 4] =
-    [("const", ".is_const"), ("restrict", ".is_restrict"), ("volatile", ".is_volatile"), ("pipe", ".is_pipe")];
+    [("const", ".is_const"), ("pipe", ".is_pipe"), ("restrict", ".is_restrict"), ("volatile", ".is_volatile")];
 
-pub(crate) fn describe(environment: &Environment, module: &Module, summaries: &[Summary]) -> Value {
+/// The document as MessagePack. It is written without a tree, since every compilation waits for it.
+pub(crate) fn describe(environment: &Environment, module: &Module, summaries: &[Summary]) -> Vec<u8> {
     let kernels = module.functions.iter().zip(summaries).filter(|(function, _)| function.kind == FunctionKind::Kernel);
-    let kernels = kernels.map(|(function, summary)| describe_kernel(environment, module, function, summary));
-    map([
-        ("amdhsa.kernels", kernels.collect()),
-        ("amdhsa.target", environment.target_id().into()),
-        ("amdhsa.version", numbers(environment.version.metadata_version)),
-    ])
-}
-
-fn describe_kernel(environment: &Environment, module: &Module, function: &Function, summary: &Summary) -> Value {
-    let (subtarget, program, launch) = (environment.subtarget(), &summary.program, &function.launch);
-    let hidden = function.arguments.hidden(environment).map(|(argument, offset)| {
-        map([(".offset", offset.into()), (".size", argument.size.into()), (".value_kind", argument.kind.into())])
+    let mut out = Packer::default();
+    out.map(|out| {
+        out.key("amdhsa.kernels").array(kernels, |out, (function, summary)| {
+            out.map(|out| kernel(out, environment, module, function, summary))
+        });
+        out.key("amdhsa.target").text(&environment.target_id());
+        out.numbers("amdhsa.version", Some(environment.version.metadata_version));
     });
-    let arguments: Value = function.arguments.explicit().iter().map(describe_argument).chain(hidden).collect();
-    let mut kernel = Map::default();
-    kernel
-        .set_some(".agpr_count", subtarget.has(feature::MAI_INSTS).then_some(summary.resources.agprs))
-        .set(".args", arguments)
-        .set(".group_segment_fixed_size", program.lds_bytes)
-        .set(".kernarg_segment_align", function.arguments.segment_align())
-        .set(".kernarg_segment_size", program.kernarg_bytes)
-        .set_some(".language", module.opencl_version.map(|_| "OpenCL C"))
-        .set_some(".language_version", module.opencl_version.map(numbers))
-        .set(".max_flat_workgroup_size", launch.max_workgroup_size)
-        .set(".name", function.name.as_str())
-        .set(".private_segment_fixed_size", program.scratch_bytes)
-        .set_some(".reqd_workgroup_size", launch.required_size.map(numbers))
-        .set(".sgpr_count", summary.sgprs)
-        .set(".sgpr_spill_count", summary.resources.sgpr_spills)
-        .set(".symbol", [&function.name, crate::descriptor::SUFFIX].concat())
-        .set_some(".uniform_work_group_size", launch.uniform_size.then_some(1))
-        .set(".uses_dynamic_stack", false)
-        .set(".vgpr_count", summary.vgprs)
-        .set(".vgpr_spill_count", summary.resources.vgpr_spills)
-        .set(".wavefront_size", environment.wave_size())
-        .set_some(
-            ".workgroup_processor_mode",
-            ComputePgmRsrc1::has_wgp_mode(subtarget).then_some(u32::from(program.rsrc1.wgp_mode())),
-        )
-        .set_some(".workgroup_size_hint", launch.size_hint.map(numbers));
-    kernel.finish()
+    out.bytes
 }
 
-fn describe_argument(argument: &Argument) -> Value {
+/// The keys are in order, as LLVM writes them.
+fn kernel(out: &mut Packer, environment: &Environment, module: &Module, function: &Function, summary: &Summary) {
+    let (subtarget, program, launch) = (environment.subtarget(), &summary.program, &function.launch);
+    let hidden = function.arguments.hidden(environment).map(|(hidden, offset)| {
+        Cow::Owned(Argument { offset, size: hidden.size, kind: ArgumentKind::Hidden(hidden), ..Argument::default() })
+    });
+    let arguments: Vec<_> = function.arguments.explicit().iter().map(Cow::Borrowed).chain(hidden).collect();
+    out.number(".agpr_count", subtarget.has(feature::MAI_INSTS).then_some(summary.resources.agprs));
+    out.key(".args").array(arguments.iter(), |out, it| out.map(|out| argument(out, it)));
+    out.number(".group_segment_fixed_size", program.lds_bytes);
+    out.number(".kernarg_segment_align", function.arguments.segment_align());
+    out.number(".kernarg_segment_size", program.kernarg_bytes);
+    out.name(".language", module.opencl_version.map(|_| "OpenCL C"));
+    out.numbers(".language_version", module.opencl_version);
+    out.number(".max_flat_workgroup_size", launch.max_workgroup_size);
+    out.key(".name").text(&function.name);
+    out.number(".private_segment_fixed_size", program.scratch_bytes);
+    out.numbers(".reqd_workgroup_size", launch.required_size);
+    out.number(".sgpr_count", summary.sgprs);
+    out.number(".sgpr_spill_count", summary.resources.sgpr_spills);
+    out.key(".symbol").text(&[&function.name, crate::descriptor::SUFFIX].concat());
+    out.number(".uniform_work_group_size", launch.uniform_size.then_some(1));
+    out.key(".uses_dynamic_stack").flag(false);
+    out.number(".vgpr_count", summary.vgprs);
+    out.number(".vgpr_spill_count", summary.resources.vgpr_spills);
+    out.number(".wavefront_size", environment.wave_size());
+    out.number(
+        ".workgroup_processor_mode",
+        ComputePgmRsrc1::has_wgp_mode(subtarget).then_some(program.rsrc1.wgp_mode().into()),
+    );
+    out.numbers(".workgroup_size_hint", launch.size_hint);
+}
+
+fn argument(out: &mut Packer, argument: &Argument) {
     let access = |access: Option<Access>| ACCESSES.iter().find(|(own, _)| Some(*own) == access).map(|(_, name)| *name);
     let (kind, space, pointee_align) = match argument.kind {
         ArgumentKind::Value => ("by_value", None, None),
@@ -72,15 +77,20 @@ fn describe_argument(argument: &Argument) -> Value {
         ArgumentKind::Hidden(hidden) => (hidden.kind, None, None),
         ArgumentKind::Unused => ("hidden_none", None, None),
     };
-    let mut entry = Map::default();
-    entry.set_some(".access", access(argument.access)).set_some(".actual_access", access(argument.actual_access));
-    entry.set_some(".address_space", space.map(|row| row.name));
+    out.name(".access", access(argument.access));
+    out.name(".actual_access", access(argument.actual_access));
+    out.name(".address_space", space.map(|row| row.name));
     for (word, key) in QUALIFIERS {
-        entry.set_some(key, argument.qualifiers.split(' ').any(|own| own == word).then_some(true));
+        if argument.qualifiers.split_ascii_whitespace().any(|own| own == word) {
+            out.key(key).flag(true);
+        }
     }
-    entry.set_text(".name", &argument.name).set(".offset", argument.offset).set_some(".pointee_align", pointee_align);
-    entry.set(".size", argument.size).set_text(".type_name", &argument.type_name).set(".value_kind", kind);
-    entry.finish()
+    out.name(".name", Some(&argument.name));
+    out.number(".offset", argument.offset);
+    out.number(".pointee_align", pointee_align);
+    out.number(".size", argument.size);
+    out.name(".type_name", Some(&argument.type_name));
+    out.key(".value_kind").text(kind);
 }
 
 /// The kernels of a document, each under the name of its descriptor less the suffix.

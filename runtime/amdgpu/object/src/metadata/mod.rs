@@ -3,6 +3,7 @@
 //! It is a tree of maps and arrays: MessagePack in a file and YAML in assembly, or YAML in both in version 2.
 
 pub(crate) mod current;
+mod packer;
 pub(crate) mod v2;
 pub(crate) mod yaml;
 

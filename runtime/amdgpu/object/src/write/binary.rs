@@ -214,8 +214,7 @@ impl Builder<'_> {
         let (environment, module) = (self.environment, self.module);
         let mut push = |kind, description: &[u8]| environment.push_note(&mut self.object, kind, description);
         if environment.has_descriptors() {
-            let document = metadata::current::describe(environment, module, summaries);
-            return push(NoteKind::Metadata, &metadata::to_message_pack(&document));
+            return push(NoteKind::Metadata, &metadata::current::describe(environment, module, summaries));
         }
         if environment.os() == Os::Hsa {
             push(NoteKind::V2Version, V2_VERSION.map(u32::to_le_bytes).as_flattened());

@@ -259,7 +259,8 @@ impl Printer<'_> {
         }
         let (block, document) = match environment.os() {
             _ if environment.has_descriptors() => {
-                (metadata::BLOCK, metadata::current::describe(environment, module, summaries))
+                let packed = metadata::current::describe(environment, module, summaries);
+                (metadata::BLOCK, metadata::from_message_pack(&packed).unwrap_or(rmpv::Value::Nil))
             }
             Os::Hsa => (metadata::V2_BLOCK, metadata::v2::describe(environment, module, summaries)),
             Os::Pal => (metadata::PAL_BLOCK, graphics::pal_metadata(&module.functions, summaries)),
