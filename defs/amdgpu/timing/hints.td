@@ -26,7 +26,6 @@ def DELAY_FIRST  : BitField<DELAY_FIELDS, 3, 0>;
 def DELAY_SKIP   : BitField<DELAY_FIELDS, 6, 4>;
 def DELAY_SECOND : BitField<DELAY_FIELDS, 10, 7>;
 
-defvar AluRegisters = GeneralScalars # [M0File, VGPR];
 class DelayedUnit<Kind kind_, Kind consumers_, int firstCode_, int codes_, int cycles_> {
   When when = Since<GFX11>;
   Kind kind = kind_;
@@ -36,8 +35,7 @@ class DelayedUnit<Kind kind_, Kind consumers_, int firstCode_, int codes_, int c
   bit countsCycles = false;     // The codes count the cycles that are left instead.
   int cycles = cycles_;         // From issue to result.
   list<Kind> drainedBy = [KindVmemOrLds, KindWaitForVectorResults];
-  Places results = Writes<AluRegisters>;
-  Places inputs = Reads<AluRegisters>;
+  Places registers = Touches<GeneralScalars # [M0File, VGPR]>;
 }
 def : Table<"DelayedUnit", "An ALU whose results `s_delay_alu` can wait for">;
 def DelayedUnitTranscendental : DelayedUnit<KindTranscendental, KindValu, 5, 3, 10>;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use opsmith_amdgpu_isa::ISA;
 use opsmith_mc::{Flag, Inst, Listing};
 
-use crate::flow::edit_forwards;
+use crate::flow::{Code, edit_forwards};
 use crate::monitor::Tracker;
 use crate::{Rules, Violation};
 
@@ -15,11 +15,11 @@ use crate::{Rules, Violation};
 /// instructions are taken not to reach the LDS, and a callee to wait for all but its stores.
 pub fn check_code(rules: &Rules, code: &[u8], address: u64) -> Vec<(u64, Violation)> {
     let (mut listing, offsets) = decode(rules, code);
-    let prepared = rules.prepare(&listing.insts);
+    let mut code = Code { prepared: rules.prepare(&listing.insts), listing: &mut listing };
     let mut found = BTreeMap::new();
-    edit_forwards(&rules.subtarget, &mut listing, Tracker::new(rules), |listing, block, tracker, _| {
-        for index in listing.range(block) {
-            let (inst, address) = (&prepared[index], address.wrapping_add(offsets[index] as u64));
+    edit_forwards(rules, &mut code, Tracker::new(rules), |code, _, range, tracker, _| {
+        for index in range {
+            let (inst, address) = (&code.prepared[index], address.wrapping_add(offsets[index] as u64));
             if let Err(violation) = tracker.check(rules, inst, false) {
                 found.entry(address).or_insert(violation);
             }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use opsmith_amdgpu_isa::op;
 use opsmith_amdgpu_isa::table::ElfRelocation;
-use opsmith_mc::{Inst, Listing, Operand, Subtarget, Symbol};
+use opsmith_amdgpu_isa::{ISA, op};
+use opsmith_mc::{Flag, Inst, Listing, Operand, Subtarget, Symbol};
+
+use crate::{Prepared, Rules};
 
 /// What is known at one point of a function.
 pub(crate) trait State: Clone {
@@ -13,6 +15,25 @@ pub(crate) trait State: Clone {
 
     /// Called when a loop's back edge has changed the state from `before`, to get to the fixed point sooner.
     fn widen(&mut self, _before: &Self) {}
+}
+
+/// A listing, with what the rules know of each of its instructions.
+pub(crate) struct Code<'a> {
+    pub listing: &'a mut Listing,
+    pub prepared: Vec<Prepared>,
+}
+
+impl<'a> Code<'a> {
+    pub fn new(rules: &Rules, listing: &'a mut Listing) -> Self {
+        Self { prepared: rules.describe_all(&listing.insts), listing }
+    }
+
+    /// The instruction at `index`, with its second half if it has one.
+    #[inline]
+    pub fn word(&self, index: usize) -> &[Prepared] {
+        let is_pair = self.prepared.get(index + 1).is_some_and(Prepared::is_second_half);
+        &self.prepared[index..index + 1 + usize::from(is_pair)]
+    }
 }
 
 /// What to do at one place of a listing.
@@ -56,43 +77,71 @@ impl Edits {
         }
     }
 
-    pub fn apply(mut self, subtarget: &Subtarget, listing: &mut Listing) {
+    /// Makes the edits in place, since a second copy of a large function costs more than they do.
+    ///
+    /// If `prepared` has been emptied, since no pass is left to read it, it stays so.
+    pub fn apply(mut self, rules: &Rules, code: &mut Code) {
         self.close();
         if self.all.is_empty() {
             return;
         }
+        let Code { listing, prepared } = code;
         let has_addresses = listing.insts.iter().any(|inst| inst.opcode == op::S_GETPC_B64);
-        let mut insts = Vec::with_capacity(listing.insts.len() + self.all.len());
+        let (mut removed, mut places, mut insts) = (Vec::new(), Vec::new(), Vec::new());
         for (block, edits) in self.ranges.into_iter().enumerate() {
-            let (range, edits) = (listing.range(block), &self.all[edits]);
             if has_addresses {
-                keep_pc_relative(subtarget, edits, range.clone(), &mut listing.insts);
+                keep_pc_relative(&rules.subtarget, &self.all[edits.clone()], listing.range(block), &mut listing.insts);
             }
-            listing.blocks[block].first = insts.len() as u32;
-            let mut done = range.start;
-            for edit in edits {
-                insts.extend_from_slice(&listing.insts[done.min(edit.place())..edit.place()]);
-                done = done.max(edit.place());
+            listing.blocks[block].first = listing.blocks[block].first + places.len() as u32 - removed.len() as u32;
+            for edit in &self.all[edits] {
                 match edit {
-                    Edit::Insert(_, inst) => insts.push(*inst),
-                    Edit::Remove(at) => done = at + 1,
+                    Edit::Remove(at) => removed.push(*at),
+                    Edit::Insert(at, inst) => {
+                        places.push(at - removed.len());
+                        insts.push(inst);
+                    }
                 }
             }
-            insts.extend_from_slice(&listing.insts[done..range.end]);
         }
-        listing.insts = insts;
+        splice(&mut listing.insts, &removed, &places, insts.iter().copied());
+        if !prepared.is_empty() {
+            splice(prepared, &removed, &places, rules.describe_all(insts).iter());
+        }
+    }
+}
+
+/// Takes out the `removed` items, and then puts each of `new` before what is at its place. Both lists ascend.
+fn splice<'a, T: Copy + 'a>(
+    items: &mut Vec<T>,
+    removed: &[usize],
+    places: &[usize],
+    new: impl DoubleEndedIterator<Item = &'a T> + ExactSizeIterator + Clone,
+) {
+    for (count, &at) in removed.iter().enumerate() {
+        let end = removed.get(count + 1).copied().unwrap_or(items.len());
+        items.copy_within(at + 1..end, at - count);
+    }
+    let mut end = items.len() - removed.len();
+    items.truncate(end);
+    items.reserve_exact(places.len());
+    items.extend(new.clone());
+    for (count, (&at, item)) in places.iter().zip(new).enumerate().rev() {
+        items.copy_within(at..end, at + count + 1);
+        (items[at + count], end) = (*item, at);
     }
 }
 
 /// Walks the blocks until their entry states settle, and then makes the edits of each block's last walk.
 ///
-/// States only grow, so it ends. Code without loops is walked once.
+/// `walk` is given a block in pieces, each of which ends with a branch or with the block. States only grow, so it
+/// ends. Code without loops is walked once.
 pub(crate) fn edit_forwards<S: State>(
-    subtarget: &Subtarget,
-    listing: &mut Listing,
+    rules: &Rules,
+    code: &mut Code,
     entry: S,
-    mut walk: impl FnMut(&Listing, usize, &mut S, &mut Vec<Edit>),
+    mut walk: impl FnMut(&Code, usize, Range<usize>, &mut S, &mut Vec<Edit>),
 ) {
+    let listing = &*code.listing;
     let count = listing.blocks.len();
     let mut states: Vec<Option<S>> = vec![None; count];
     let mut edits = Edits::new(listing);
@@ -106,17 +155,36 @@ pub(crate) fn edit_forwards<S: State>(
         if std::mem::take(&mut dirty[block])
             && let Some(mut state) = states[block].clone()
         {
-            walk(listing, block, &mut state, edits.restart(block));
-            for successor in listing.blocks[block].successors.iter().map(|&successor| successor as usize) {
-                if merge_into(&mut states[successor], &state, successor <= block) {
+            let mut reach = |successor: u32, state: &S| {
+                let successor = successor as usize;
+                if merge_into(&mut states[successor], state, successor <= block) {
                     dirty[successor] = true;
                     next = next.min(successor);
                 }
+            };
+            let (mut range, edits) = (listing.range(block), edits.restart(block));
+            // What follows a branch does not run on the way to its target.
+            for branch in first_branch(listing, block)..range.end.saturating_sub(1) {
+                walk(code, block, range.start..branch + 1, &mut state, edits);
+                range.start = branch + 1;
+                for operand in listing.insts[branch].operands.iter() {
+                    if let Operand::Label(target) = *operand {
+                        reach(target, &state);
+                    }
+                }
             }
+            walk(code, block, range, &mut state, edits);
+            listing.blocks[block].successors.iter().for_each(|&successor| reach(successor, &state));
         }
         block = next;
     }
-    edits.apply(subtarget, listing);
+    edits.apply(rules, code);
+}
+
+/// The index of the first of the branches that end a block, or else of its end.
+pub(crate) fn first_branch(listing: &Listing, block: usize) -> usize {
+    let leaves = |inst: &&Inst| ISA.is(inst.opcode, Flag::BRANCH) || ISA.is(inst.opcode, Flag::NO_FALLTHROUGH);
+    listing.range(block).end - listing.block(block).iter().rev().take_while(leaves).count()
 }
 
 fn merge_into<S: State>(known: &mut Option<S>, state: &S, backwards: bool) -> bool {

@@ -5,7 +5,7 @@ use opsmith_mc::{Opcode, Reg};
 use smallvec::{SmallVec, smallvec};
 
 use crate::flow::State;
-use crate::kinds::{PlaceSet, set_bits};
+use crate::kinds::{Kinds, PlaceSet, set_bits};
 use crate::rules::HazardRule;
 use crate::{Prepared, Rules};
 
@@ -38,11 +38,13 @@ pub(crate) struct Hazards {
     windows: SmallVec<[Window; 8]>,
     /// For each dependency, a bit for each scalar register that it has marked.
     marks: SmallVec<[u128; 0]>,
+    /// At least the kinds that can meet an open window.
+    watched: Kinds,
 }
 
 impl Hazards {
     pub fn new(rules: &Rules) -> Self {
-        Self { windows: SmallVec::new(), marks: smallvec![0; rules.dependencies.len()] }
+        Self { windows: SmallVec::new(), marks: smallvec![0; rules.dependencies.len()], watched: Kinds::default() }
     }
 
     /// Assumes that every hazard of three instructions has had its first, as it may have in a caller.
@@ -57,9 +59,18 @@ impl Hazards {
         self.windows.is_empty()
     }
 
+    /// Whether [`Self::check`] could find anything.
+    #[inline]
+    pub fn may_concern(&self, inst: &Prepared) -> bool {
+        inst.kinds.meets(self.watched) || !self.marks.is_empty()
+    }
+
     /// Reports the rules that an instruction would break if it came next.
     #[inline]
     pub fn check(&self, rules: &Rules, inst: &Prepared, mut found: impl FnMut(Breach)) {
+        if !self.may_concern(inst) {
+            return;
+        }
         for window in &self.windows {
             let rule = &rules.hazards[usize::from(window.rule)];
             if inst.kinds.meets(rule.second) && window.is_met_by(rule, inst) {
@@ -77,6 +88,15 @@ impl Hazards {
     /// Moves past an instruction, which is at `origin`.
     #[inline]
     pub fn step(&mut self, rules: &Rules, inst: &Prepared, origin: u64) {
+        if inst.begins != 0 || !self.windows.is_empty() {
+            self.step_windows(rules, inst, origin);
+        }
+        if !self.marks.is_empty() {
+            self.step_marks(rules, inst);
+        }
+    }
+
+    fn step_windows(&mut self, rules: &Rules, inst: &Prepared, origin: u64) {
         if !self.windows.is_empty() {
             self.windows.retain(|window| {
                 let rule = &rules.hazards[usize::from(window.rule)];
@@ -86,8 +106,13 @@ impl Hazards {
                 !window.left.contains(&0) && !inst.kinds.meets(rule.ending)
             });
         }
+        if self.windows.is_empty() {
+            self.watched = Kinds::default();
+        }
         set_bits(inst.begins).for_each(|index| self.open(rules, index, inst, origin));
+    }
 
+    fn step_marks(&mut self, rules: &Rules, inst: &Prepared) {
         // A prelude comes before its rules, since one instruction can read a register and then write it.
         for (index, rule) in rules.dependencies.iter().enumerate() {
             if inst.kinds.meets(rule.ending) {
@@ -102,7 +127,8 @@ impl Hazards {
     }
 
     fn open(&mut self, rules: &Rules, index: usize, inst: &Prepared, origin: u64) {
-        let HazardRule { hazard, first_places, .. } = rules.hazards[index];
+        let HazardRule { hazard, first_places, second, .. } = rules.hazards[index];
+        self.watched = self.watched | second;
         let passes = || MatrixPasses::on(&rules.subtarget).find(|row| row.instructions.contains(&inst.opcode));
         let passes = if hazard.plus_passes { passes().map_or(0, |row| row.passes) } else { 0 };
         let left =
@@ -150,6 +176,7 @@ impl Window {
 
 impl State for Hazards {
     fn merge(&mut self, other: &Self) -> bool {
+        self.watched = self.watched | other.watched;
         let mut changed = other.windows.iter().fold(false, |changed, window| self.add(*window) | changed);
         for (marks, more) in self.marks.iter_mut().zip(&other.marks) {
             changed |= more & !*marks != 0;

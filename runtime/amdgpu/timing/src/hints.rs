@@ -3,18 +3,19 @@
 use opsmith_amdgpu_isa::bits::DelayFields;
 use opsmith_amdgpu_isa::table::{ClauseKind, DelayedUnit};
 use opsmith_amdgpu_isa::{op, reg};
-use opsmith_mc::{Listing, Reg};
-use smallvec::SmallVec;
 
 use crate::counters::with_immediate;
-use crate::flow::{Edit, Edits};
-use crate::kinds::{Classifier, Kinds, PlaceSet};
+use crate::flow::{Code, Edit, Edits};
+use crate::kinds::{Classifier, Kinds, PlaceSet, WRITES};
+use crate::prepared::Footprint;
 use crate::{Prepared, Rules};
 
 #[derive(Debug)]
 pub(crate) struct HintRules {
     clauses: Vec<(Kinds, usize)>,
     units: Vec<UnitRule>,
+    /// The registers that pass between the units.
+    registers: PlaceSet,
 }
 
 #[derive(Debug)]
@@ -23,8 +24,6 @@ struct UnitRule {
     kind: Kinds,
     consumers: Kinds,
     drained_by: Kinds,
-    results: PlaceSet,
-    inputs: PlaceSet,
 }
 
 impl HintRules {
@@ -36,106 +35,127 @@ impl HintRules {
             kind: classifier.kinds([unit.kind]),
             consumers: classifier.kinds([unit.consumers]),
             drained_by: classifier.kinds(unit.drained_by.iter().copied()),
-            results: classifier.places(Some(unit.results)),
-            inputs: classifier.places(Some(unit.inputs)),
         };
-        Self { clauses, units: DelayedUnit::on(subtarget).map(unit).collect() }
+        let units = DelayedUnit::on(subtarget).map(unit).collect();
+        Self {
+            clauses,
+            units,
+            registers: DelayedUnit::on(subtarget).fold(0, |all, unit| all | classifier.places(Some(unit.registers))),
+        }
     }
 }
 
-/// Groups runs of memory instructions into clauses, and announces where an ALU instruction will wait for another.
-///
-/// It comes after [`insert_hazard_waits`](crate::insert_hazard_waits), since nothing may be put into a clause.
-pub fn insert_hints(rules: &Rules, listing: &mut Listing) {
-    if rules.hints.clauses.is_empty() && rules.hints.units.is_empty() {
+pub(crate) fn insert(rules: &Rules, code: &mut Code) {
+    let HintRules { clauses, units, .. } = &rules.hints;
+    if clauses.is_empty() && units.is_empty() {
         return;
     }
-    let (mut edits, mut code, mut delays) = (Edits::new(listing), Vec::new(), Delays::default());
+    let in_clauses = clauses.iter().fold(Kinds::default(), |all, (kind, _)| all | *kind);
+    let (listing, mut edits, mut delays) = (&*code.listing, Edits::new(code.listing), Delays::new(&rules.hints));
     for block in 0..listing.blocks.len() {
-        code.clear();
-        code.extend(listing.block(block).iter().map(|inst| rules.describe(inst)));
-        let (first, edits) = (listing.range(block).start, edits.restart(block));
+        let (range, edits) = (listing.range(block), edits.restart(block));
         // A hint need only be likely, so what the block above has left in flight stands for every way in.
         if block > 0 && !listing.blocks[block - 1].successors.contains(&(block as u32)) {
-            delays.results.clear();
+            delays.units.iter_mut().for_each(|unit| unit.done = unit.taken);
         }
         delays.half_used = None;
         let mut clause_end = 0;
-        for (index, inst) in code.iter().enumerate().filter(|(_, inst)| !inst.is_second_half()) {
-            if index >= clause_end
-                && let Some(&(kind, longest)) = rules.hints.clauses.iter().find(|(kind, _)| inst.kinds.meets(*kind))
+        for (index, inst) in range.clone().zip(&code.prepared[range.clone()]).filter(|(_, inst)| !inst.is_second_half())
+        {
+            if inst.kinds.meets(in_clauses)
+                && index >= clause_end
+                && let Some(&(kind, longest)) = clauses.iter().find(|(kind, _)| inst.kinds.meets(*kind))
             {
-                let length = code[index..].iter().take(longest).take_while(|inst| inst.kinds.meets(kind)).count();
+                let length =
+                    code.prepared[index..range.end].iter().take(longest).take_while(|it| it.kinds.meets(kind)).count();
                 clause_end = index + length;
                 if length > 1 {
-                    edits.push(Edit::Insert(first + index, with_immediate(op::S_CLAUSE, length as u32 - 1, reg::NULL)));
+                    edits.push(Edit::Insert(index, with_immediate(op::S_CLAUSE, length as u32 - 1, reg::NULL)));
                     delays.issued += 1;
                 }
             }
-            let halves = if code.get(index + 1).is_some_and(Prepared::is_second_half) { 2 } else { 1 };
-            delays.issue(&rules.hints.units, &code[index..][..halves], first + index, edits);
+            if !units.is_empty() {
+                delays.issue(code.word(index), index, edits);
+            }
         }
     }
-    edits.apply(&rules.subtarget, listing);
+    code.prepared.clear();
+    edits.apply(rules, code);
 }
 
-/// A register that an ALU is still computing.
-#[derive(Clone, Copy)]
-struct InFlight {
-    reg: Reg,
-    unit: usize,
-    /// How many instructions the unit has taken, this one included.
-    age: u32,
-    cycles_left: u32,
+struct Unit<'a> {
+    rule: &'a UnitRule,
+    /// How many instructions it has taken, and how many of them are known to be done.
+    taken: u32,
+    done: u32,
+    /// What the last few of them write and when that is ready, by their number.
+    recent: [(Footprint, u32); RECENT],
 }
 
-#[derive(Default)]
-struct Delays {
-    results: SmallVec<[InFlight; 16]>,
-    /// How many words have been issued.
+/// No code of `s_delay_alu` reaches further back.
+const RECENT: usize = 4;
+
+struct Delays<'a> {
+    units: Vec<Unit<'a>>,
+    registers: PlaceSet,
+    /// How many words have been issued, and how many cycles they took.
     issued: u32,
+    now: u32,
     /// The edit of an `s_delay_alu` that has room for a second delay, and when its first is.
     half_used: Option<(usize, u32, DelayFields)>,
 }
 
-impl Delays {
-    /// Moves past one instruction or a pair.
-    #[inline]
-    fn issue(&mut self, units: &[UnitRule], word: &[Prepared], index: usize, edits: &mut Vec<Edit>) {
-        let (kinds, mut codes) = (word[0].kinds, SmallVec::<[u32; 4]>::new());
-        for (unit, rule) in units.iter().enumerate().filter(|(_, rule)| kinds.meets(rule.consumers)) {
-            let is_read = |reg: Reg| word.iter().any(|inst| inst.among(rule.inputs).any(|input| input.overlaps(reg)));
-            if let Some(&newest) = self.results.iter().rfind(|result| result.unit == unit && is_read(result.reg)) {
-                codes.push(
-                    rule.unit.first_code + if rule.unit.counts_cycles { newest.cycles_left } else { newest.age } - 1,
-                );
-                // A unit finishes its instructions in order.
-                self.results.retain(|result| result.unit != unit || result.age < newest.age);
-            }
-        }
-        self.announce(&codes, index, edits);
-
-        self.issued += 1;
-        self.results.retain(|result| {
-            let rule = &units[result.unit];
-            result.age += u32::from(kinds.meets(rule.kind));
-            result.cycles_left = result.cycles_left.saturating_sub(word[0].states.into());
-            result.cycles_left > 0 && result.age <= rule.unit.codes && !kinds.meets(rule.drained_by)
-        });
-        if let Some(unit) = units.iter().position(|rule| kinds.meets(rule.kind)) {
-            let cycles_left = units[unit].unit.cycles - 1;
-            for reg in word.iter().flat_map(|inst| inst.among(units[unit].results)) {
-                self.results.push(InFlight { reg, unit, age: 1, cycles_left });
-            }
-        }
+impl<'a> Delays<'a> {
+    fn new(rules: &'a HintRules) -> Self {
+        let units =
+            rules.units.iter().map(|rule| Unit { rule, taken: 0, done: 0, recent: Default::default() }).collect();
+        Self { units, registers: rules.registers, issued: 0, now: 0, half_used: None }
     }
 
-    fn announce(&mut self, codes: &[u32], index: usize, edits: &mut Vec<Edit>) {
+    /// Moves past one instruction or a pair.
+    #[inline]
+    fn issue(&mut self, word: &[Prepared], index: usize, edits: &mut Vec<Edit>) {
+        let (kinds, now, mut codes) = (word[0].kinds, self.now, [0; 2]);
+        let (mut read, mut written) = (Footprint::default(), Footprint::default());
+        for inst in word {
+            for access in inst.accesses.iter().filter(|access| access.places & self.registers != 0) {
+                (if access.places & WRITES != 0 { &mut written } else { &mut read }).add(access.reg);
+            }
+        }
+        for unit in &mut self.units {
+            let UnitRule { unit: row, kind, consumers, drained_by } = *unit.rule;
+            if unit.done < unit.taken && kinds.meets(consumers) {
+                for number in (unit.done.max(unit.taken.saturating_sub(row.codes))..unit.taken).rev() {
+                    let (result, ready) = unit.recent[number as usize % RECENT];
+                    if ready > now && result.meets(read) {
+                        let distance = if row.counts_cycles { ready - now } else { unit.taken - number };
+                        codes[usize::from(codes[0] != 0)] = row.first_code + distance - 1;
+                    } else if ready > now {
+                        continue;
+                    }
+                    // A unit finishes its instructions in order.
+                    unit.done = number + 1;
+                    break;
+                }
+            }
+            if kinds.meets(kind) {
+                unit.recent[unit.taken as usize % RECENT] = (written, now + row.cycles);
+                unit.taken += 1;
+            } else if kinds.meets(drained_by) {
+                unit.done = unit.taken;
+            }
+        }
+        if codes[0] != 0 {
+            self.announce(codes, index, edits);
+        }
+        (self.issued, self.now) = (self.issued + 1, now + u32::from(word[0].states));
+    }
+
+    fn announce(&mut self, [first, second]: [u32; 2], index: usize, edits: &mut Vec<Edit>) {
         let edit =
             |at, fields: DelayFields| Edit::Insert(at, with_immediate(op::S_DELAY_ALU, fields.0.into(), reg::NULL));
-        let Some(&first) = codes.first() else { return };
         match self.half_used.take() {
-            Some((earlier, issued, mut fields)) if codes.len() == 1 && self.issued - issued <= FURTHEST_SECOND => {
+            Some((earlier, issued, mut fields)) if second == 0 && self.issued - issued <= FURTHEST_SECOND => {
                 fields.set_skip(self.issued - issued);
                 fields.set_second(first);
                 edits[earlier] = edit(edits[earlier].place(), fields);
@@ -143,8 +163,8 @@ impl Delays {
             _ => {
                 let mut fields = DelayFields::default();
                 fields.set_first(first);
-                fields.set_second(codes.get(1).copied().unwrap_or(0));
-                self.half_used = (codes.len() == 1).then_some((edits.len(), self.issued, fields));
+                fields.set_second(second);
+                self.half_used = (second == 0).then_some((edits.len(), self.issued, fields));
                 edits.push(edit(index, fields));
             }
         }

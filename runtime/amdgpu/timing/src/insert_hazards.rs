@@ -2,49 +2,44 @@
 
 use opsmith_amdgpu_isa::table::Cure;
 use opsmith_amdgpu_isa::{ISA, op, reg};
-use opsmith_mc::{Inst, Listing, Operand};
+use opsmith_mc::{Inst, Operand};
 
 use crate::counters::with_immediate;
-use crate::flow::{Edit, edit_forwards};
+use crate::flow::{Code, Edit, edit_forwards};
 use crate::hazards::{Breach, Hazards};
 use crate::kinds::immediate;
 use crate::{Prepared, Rules};
 
-/// Inserts the `s_nop`s, and on newer processors the other instructions, that a function's hazards need.
-///
-/// Waits count as wait states, so it comes after [`insert_waits`](crate::insert_waits).
-pub fn insert_hazard_waits(rules: &Rules, listing: &mut Listing) {
-    let code = rules.prepare_for(&listing.insts, false);
-    if rules.dependencies.is_empty() && code.iter().all(|inst| inst.begins == 0) {
+pub(crate) fn insert(rules: &Rules, code: &mut Code) {
+    let present = rules.find_beginnings(&mut code.prepared, false);
+    if rules.dependencies.is_empty() && code.prepared.iter().all(|inst| inst.begins == 0) {
         return;
     }
     let mut entry = Hazards::new(rules);
-    if code.iter().any(|inst| inst.kinds.meets(rules.kinds.returns)) {
+    if present.meets(rules.kinds.returns) {
         entry.assume_preludes(rules);
     }
-    edit_forwards(&rules.subtarget, listing, entry, |listing, block, hazards, edits| {
-        for index in listing.range(block) {
+    edit_forwards(rules, code, entry, |code, _, range, hazards, edits| {
+        for (index, prepared) in range.clone().zip(&code.prepared[range]) {
             // Nothing can come between the halves of a pair, so the second is made safe with the first.
-            if !code[index].is_second_half() {
-                let halves = if code.get(index + 1).is_some_and(Prepared::is_second_half) { 2 } else { 1 };
-                for (inst, prepared) in listing.insts[index..].iter().zip(&code[index..]).take(halves) {
-                    make_safe(rules, hazards, inst, prepared, &mut |cure| edits.push(Edit::Insert(index, cure)));
+            if hazards.may_concern(prepared) && !prepared.is_second_half() {
+                for (inst, half) in code.listing.insts[index..].iter().zip(code.word(index)) {
+                    make_safe(rules, hazards, inst, half, &mut |cure| edits.push(Edit::Insert(index, cure)));
                 }
             }
-            hazards.step(rules, &code[index], 0);
+            hazards.step(rules, prepared, 0);
         }
     });
 }
 
-#[inline]
 fn make_safe(rules: &Rules, hazards: &mut Hazards, inst: &Inst, prepared: &Prepared, insert: &mut dyn FnMut(Inst)) {
     while let Some(cure) = cure(rules, hazards, inst, prepared) {
-        let prepared = rules.describe(&cure);
+        let prepared = &rules.describe_all([&cure])[0];
         // A cure that reads a register can meet a hazard of its own.
         if !prepared.accesses.is_empty() {
-            make_safe(rules, hazards, &cure, &prepared, insert);
+            make_safe(rules, hazards, &cure, prepared, insert);
         }
-        hazards.step(rules, &prepared, 0);
+        hazards.step(rules, prepared, 0);
         insert(cure);
     }
 }

@@ -1,38 +1,32 @@
 //! The compiler's pass that waits for memory, as late and for as little as it can.
 
+use std::ops::Range;
+
 use opsmith_amdgpu_isa::{ISA, op, reg};
-use opsmith_mc::{Flag, Inst, Listing};
+use opsmith_mc::Inst;
 
-use crate::flow::{Edit, edit_forwards};
-use crate::scoreboard::Scoreboard;
-use crate::{Counter, Prepared, Rules, Waits};
+use crate::flow::{Code, Edit, edit_forwards, first_branch};
+use crate::kinds::{Kinds, WRITES};
+use crate::scoreboard::{Pending, Scoreboard};
+use crate::{Counter, Options, Rules, Waits};
 
-/// What [`insert_waits`] cannot tell from the instructions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct WaitOptions {
-    /// The function is entered by a call, with the caller's accesses still in flight.
-    pub is_callable: bool,
-    /// A FLAT instruction may reach the LDS. Before gfx10 that makes every wait for one a wait for everything.
-    pub flat_reaches_lds: bool,
-}
-
-/// Inserts the waits that a function needs.
-///
-/// A wait that is in the listing already is taken as a fence's. It is merged with those at the same
-/// place, and a counter with nothing in flight is dropped from it.
-pub fn insert_waits(rules: &Rules, listing: &mut Listing, options: WaitOptions) {
-    let code = listing.insts.iter().map(|inst| rules.describe(inst)).collect::<Vec<_>>();
-    let mut pass = Pass { rules, options, code: &code, encoded: Vec::new() };
-    let entry = if options.is_callable { Scoreboard::after_call(rules) } else { Scoreboard::default() };
-    edit_forwards(&rules.subtarget, listing, entry, |listing, block, board, edits| {
-        pass.block(listing, block, board, edits)
-    });
-
-    if options.is_callable {
-        let waits = rules.wait_instructions(all_but_stores());
-        listing.blocks.iter_mut().skip(1).for_each(|block| block.first += waits.len() as u32);
-        listing.insts.splice(0..0, waits);
+pub(crate) fn insert(rules: &Rules, code: &mut Code, options: Options) {
+    let listing = &*code.listing;
+    let mut loop_ends = vec![0; listing.blocks.len()];
+    for (index, block) in listing.blocks.iter().enumerate() {
+        let headers = block.successors.iter().filter(|&&successor| successor as usize <= index);
+        headers.for_each(|&header| loop_ends[header as usize] = listing.range(index).end);
     }
+    let kinds = &rules.kinds;
+    let notable = kinds.idle | kinds.draining | kinds.branch_on_vcc;
+    let mut pass = Pass { rules, reaches_lds: options.flat_reaches_lds, notable, loop_ends, encoded: Vec::new() };
+    let entry = if options.is_callable { Scoreboard::after_call(rules) } else { Scoreboard::default() };
+    edit_forwards(rules, code, entry, |code, block, range, board, edits| {
+        if options.is_callable && (block, range.start) == (0, 0) {
+            edits.extend(rules.wait_instructions(all_but_stores()).into_iter().map(|inst| Edit::Insert(0, inst)));
+        }
+        pass.walk(code, block, range, board, edits);
+    });
 }
 
 fn all_but_stores() -> Waits {
@@ -41,35 +35,45 @@ fn all_but_stores() -> Waits {
 
 struct Pass<'a> {
     rules: &'a Rules,
-    options: WaitOptions,
-    code: &'a [Prepared],
+    reaches_lds: bool,
+    /// The kinds that matter even if none of their registers is pending.
+    notable: Kinds,
+    /// For each block that begins a loop, the index of the instruction after the loop. For the others, 0.
+    loop_ends: Vec<usize>,
     encoded: Vec<Inst>,
 }
 
 impl Pass<'_> {
-    fn block(&mut self, listing: &Listing, block: usize, board: &mut Scoreboard, edits: &mut Vec<Edit>) {
-        let (rules, range, reaches_lds) = (self.rules, listing.range(block), self.options.flat_reaches_lds);
+    fn walk(&mut self, code: &Code, block: usize, range: Range<usize>, board: &mut Scoreboard, edits: &mut Vec<Edit>) {
+        let (rules, leaves, reaches_lds) = (self.rules, first_branch(code.listing, block), self.reaches_lds);
         let mut asked = Waits::NONE;
         for index in range.clone() {
-            let (inst, kinds) = (&self.code[index], self.code[index].kinds);
+            let (inst, kinds) = (&code.prepared[index], code.prepared[index].kinds);
+            if !kinds.meets(self.notable) && !board.may_conflict(inst) && asked == Waits::NONE && index != leaves {
+                board.issue(rules, inst, reaches_lds, 0);
+                continue;
+            }
             if let Some(waits) = inst.waits {
                 asked = asked.and(waits);
                 edits.push(Edit::Remove(index));
                 continue;
             }
             let mut waits = std::mem::replace(&mut asked, Waits::NONE);
+            if index == leaves {
+                waits = waits.and(self.before_loop(code, block, board));
+            }
             if kinds.meets(rules.kinds.draining) {
                 waits = board.drains(rules, kinds).fold(waits, |waits, (_, drain)| waits.and(drain));
             }
-            // Nothing can come between the halves of a pair, so the first waits for both.
-            for half in [inst].into_iter().chain(self.code.get(index + 1).filter(|next| next.is_second_half())) {
+            for half in code.word(index) {
                 board.conflicts(rules, half, reaches_lds, |pending| waits = waits.with(pending.counter, pending.count));
             }
             let mends_vccz = board.stale_vccz && kinds.meets(rules.kinds.branch_on_vcc);
             if let Some(event) = rules.vccz_event.filter(|&event| mends_vccz && board.awaits(event)) {
                 waits = waits.with(rules.counters.real(event.counter), 0);
             }
-            self.wait(waits, index, board, edits);
+            // Nothing can come between the halves of a pair.
+            self.wait(waits, index - usize::from(inst.is_second_half()), board, edits);
             if mends_vccz {
                 let copy =
                     Inst::new(op::S_MOV_B64, ISA.default_form(op::S_MOV_B64), &[reg::VCC.into(), reg::VCC.into()]);
@@ -78,12 +82,32 @@ impl Pass<'_> {
             }
             board.issue(rules, inst, reaches_lds, 0);
         }
-        // A shader with results runs on into code that the driver appends.
-        let stops = listing.block(block).last().is_some_and(|last| ISA.is(last.opcode, Flag::NO_FALLTHROUGH));
-        if listing.blocks[block].successors.is_empty() && !stops {
-            asked = asked.and(all_but_stores());
+        if leaves == range.end {
+            // A shader with results runs on into code that the driver appends.
+            let is_last = code.listing.blocks[block].successors.is_empty();
+            asked = asked.and(if is_last { all_but_stores() } else { self.before_loop(code, block, board) });
         }
         self.wait(asked, range.end, board, edits);
+    }
+
+    /// What a loop that follows `block` would wait for before it starts any load of its own.
+    ///
+    /// Inside the loop the wait would run every time round, and wait for the loop's own accesses too.
+    fn before_loop(&self, code: &Code, block: usize, board: &Scoreboard) -> Waits {
+        /// A later use has enough work before it to be worth waiting late for.
+        const REACH: usize = 64;
+        let (listing, mut waits) = (&*code.listing, Waits::NONE);
+        for header in listing.blocks[block].successors.iter().map(|&it| it as usize).filter(|&it| it > block) {
+            let body = code.prepared.get(listing.range(header).start..self.loop_ends[header]).unwrap_or_default();
+            for inst in body.iter().take(REACH) {
+                let wait = |pending: &Pending| waits = waits.with(pending.counter, pending.count);
+                board.conflicts(self.rules, inst, self.reaches_lds, wait);
+                if inst.kinds.meets(self.rules.kinds.counted) && inst.places & WRITES != 0 {
+                    break;
+                }
+            }
+        }
+        waits
     }
 
     #[inline]

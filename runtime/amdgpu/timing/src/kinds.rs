@@ -4,8 +4,9 @@ use std::sync::OnceLock;
 
 use opsmith_amdgpu_isa::table::{Kind, Peculiarity, Places};
 use opsmith_amdgpu_isa::{ISA, form, modifier, reg};
-use opsmith_mc::{Flag, Inst, Opcode, OperandInfo, Reg, Subtarget};
-use smallvec::SmallVec;
+use opsmith_mc::{Flag, Inst, Opcode, Operand, OperandInfo, Reg, Subtarget};
+
+use crate::Prepared;
 
 /// The kinds that an instruction is of, or any of which a rule asks for. Only a [`Classifier`] knows which bit is which.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +31,14 @@ impl std::ops::BitOr for Kinds {
     }
 }
 
+impl std::ops::BitAnd for Kinds {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
 /// The same for the [`Places`] that a register is among.
 pub(crate) type PlaceSet = u32;
 
@@ -46,24 +55,54 @@ pub(crate) struct Access {
     pub places: PlaceSet,
 }
 
-/// Its registers, named or implied.
-pub(crate) type Accesses = SmallVec<[Access; 6]>;
+/// Its registers, named or implied. It dereferences to a slice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Accesses {
+    items: [Access; 8],
+    len: u8,
+}
+
+impl Accesses {
+    const NONE: Self = Self { items: [Access { reg: Reg::new(0, 0), places: 0 }; 8], len: 0 };
+
+    #[inline]
+    fn push(&mut self, access: Access) {
+        self.items[usize::from(self.len)] = access;
+        self.len += 1;
+    }
+}
+
+impl std::ops::Deref for Accesses {
+    type Target = [Access];
+
+    #[inline]
+    fn deref(&self) -> &[Access] {
+        &self.items[..self.len.into()]
+    }
+}
 
 /// What the opcode alone decides.
 #[derive(Debug)]
 struct OpcodeFacts {
-    kinds: u64,
+    /// The instruction with none of its named registers, and with all the kinds that it may be of.
+    template: Prepared,
     /// For each operand, the places that it is among if its register is in the right file.
     operands: [PlaceSet; opsmith_mc::MAX_OPERANDS],
-    implied: Accesses,
+    /// The places that some of those kinds must touch.
+    touched: PlaceSet,
+    has_result: bool,
 }
 
 /// Sorts instructions into the kinds that one subtarget's rules name.
 #[derive(Debug)]
 pub(crate) struct Classifier {
-    /// Each with the places that it must touch.
-    kinds: Vec<(Kind, PlaceSet)>,
-    /// The kinds that depend on more than the opcode.
+    kinds: Vec<Kind>,
+    /// The kinds that a form admits, and those that must touch each place.
+    by_form: [u64; u8::MAX as usize + 1],
+    by_place: [u64; PlaceSet::BITS as usize],
+    /// The kinds that must have no result, and those that must have one.
+    by_result: [u64; 2],
+    /// The kinds that depend on the operands in other ways.
     peculiar: u64,
     places: Vec<Places>,
     /// For each register unit, the places that have its file.
@@ -75,11 +114,15 @@ pub(crate) struct Classifier {
 
 impl Classifier {
     pub fn new(subtarget: &Subtarget) -> Self {
+        let by_unit = (0..ISA.unit_count()).map(|unit| if unit == reg::NULL.unit.into() { 0 } else { WRITES | READS });
         Self {
             kinds: Vec::new(),
+            by_form: [0; u8::MAX as usize + 1],
+            by_place: [0; PlaceSet::BITS as usize],
+            by_result: [0; 2],
             peculiar: 0,
             places: Vec::new(),
-            by_unit: vec![WRITES | READS; ISA.unit_count()].into(),
+            by_unit: by_unit.collect(),
             by_opcode: ISA.opcodes().map(|_| OnceLock::new()).collect(),
             lane_mask_size: subtarget.lane_mask_size(),
         }
@@ -89,17 +132,34 @@ impl Classifier {
     pub fn kinds(&mut self, kinds: impl IntoIterator<Item = Kind>) -> Kinds {
         let mut bits = 0;
         for kind in kinds {
-            let index = self.kinds.iter().position(|&(known, _)| known == kind).unwrap_or(self.kinds.len());
+            let index = self.kinds.iter().position(|&known| known == kind).unwrap_or(self.kinds.len());
+            let bit = 1u64.checked_shl(index as u32).expect("the definitions use too many kinds on one subtarget");
             if index == self.kinds.len() {
-                assert!(index < u64::BITS as usize, "the definitions use too many kinds on one subtarget");
-                let by_operands = kind.modifier.is_some() || kind.touching.is_some() || kind.peculiarity.is_some();
-                self.peculiar |= u64::from(by_operands || kind.clear_bits != 0 || !kind.forms.is_empty()) << index;
-                let touching = self.places(kind.touching);
-                self.kinds.push((kind, touching));
+                self.add(kind, bit);
             }
-            bits |= 1 << index;
+            bits |= bit;
         }
         Kinds(bits)
+    }
+
+    fn add(&mut self, kind: Kind, bit: u64) {
+        self.kinds.push(kind);
+        if kind.forms.is_empty() {
+            self.by_form.iter_mut().for_each(|kinds| *kinds |= bit);
+        }
+        kind.forms.iter().for_each(|form| self.by_form[usize::from(form.0)] |= bit);
+        if kind.touching.is_some() {
+            self.by_place[self.places(kind.touching).ilog2() as usize] |= bit;
+        }
+        match kind.peculiarity {
+            Some(Peculiarity::HasNoResult) => self.by_result[0] |= bit,
+            Some(Peculiarity::HasResult) => self.by_result[1] |= bit,
+            Some(_) => self.peculiar |= bit,
+            None => {}
+        }
+        if kind.modifier.is_some() || kind.clear_bits != 0 {
+            self.peculiar |= bit;
+        }
     }
 
     /// The bit of some places, or none if they are unset.
@@ -117,28 +177,34 @@ impl Classifier {
         bit
     }
 
-    /// An instruction's kinds, its registers, and all the places that they are among.
+    /// Appends an instruction with its kinds and its registers.
     #[inline]
-    pub fn classify(&self, inst: &Inst) -> (Kinds, Accesses, PlaceSet) {
+    pub fn classify<'a>(&self, inst: &Inst, code: &'a mut Vec<Prepared>) -> &'a mut Prepared {
         let facts = self.by_opcode[inst.opcode.index()].get_or_init(|| Box::new(self.facts(inst.opcode)));
-        let mut accesses = Accesses::new();
-        for (operand, places) in inst.operands.iter().zip(facts.operands) {
-            if let Some(reg) = operand.reg().filter(|reg| reg.unit != reg::NULL.unit) {
-                accesses.push(Access { reg, places: places & self.by_unit[usize::from(reg.unit)] });
+        let index = code.len();
+        code.push(facts.template);
+        let prepared = &mut code[index];
+        for (operand, places) in inst.operands.iter().zip(&facts.operands) {
+            if let Operand::Reg(reg) = *operand {
+                add_access(prepared, Access { reg, places: places & self.by_unit[usize::from(reg.unit)] });
             }
         }
-        facts.implied.iter().for_each(|&access| accesses.push(access));
-        let places = accesses.iter().fold(0, |all, access| all | access.places);
-        let mut kinds = facts.kinds;
-        for index in set_bits(kinds & self.peculiar) {
-            let (kind, touching) = self.kinds[index];
-            kinds &= !(u64::from(places & touching != touching || !admits_operands(kind, inst)) << index);
+        let has_result = facts.has_result && matches!(inst.operands.first(), Some(Operand::Reg(_)));
+        let mut kinds =
+            prepared.kinds.0 & self.by_form[usize::from(inst.form.0)] & !self.by_result[usize::from(!has_result)];
+        for place in set_bits((facts.touched & !prepared.places).into()) {
+            kinds &= !self.by_place[place];
         }
-        (Kinds(kinds), accesses, places)
+        for index in set_bits(kinds & self.peculiar) {
+            kinds &= !(u64::from(!admits_operands(self.kinds[index], inst)) << index);
+        }
+        prepared.kinds = Kinds(kinds);
+        prepared
     }
 
     fn facts(&self, opcode: Opcode) -> OpcodeFacts {
-        let admitted = self.kinds.iter().enumerate().filter(|(_, (kind, _))| admits_opcode(*kind, opcode));
+        let admitted = self.kinds.iter().enumerate().filter(|(_, kind)| admits_opcode(**kind, opcode));
+        let kinds = admitted.fold(0, |bits, (index, _)| bits | 1 << index);
         let is_load = ISA.is(opcode, Flag::MAY_LOAD) && !ISA.is(opcode, Flag::MAY_STORE);
         let mut operands = [0; opsmith_mc::MAX_OPERANDS];
         for (places, info) in operands.iter_mut().zip(ISA.operands(opcode)) {
@@ -146,19 +212,24 @@ impl Classifier {
                 *places = self.places_of(info.is_def, Some(info.name), info.is_lane_mask());
             }
         }
-        let implied = |writes| {
-            move |&reg: &Reg| Access {
-                // The tables give VCC and EXEC their full size, but a wave of 32 lanes has the high halves for itself.
-                reg: if reg == reg::VCC || reg == reg::EXEC { reg.part(0, self.lane_mask_size) } else { reg },
-                places: self.places_of(writes, None, reg == reg::VCC) & self.by_unit[usize::from(reg.unit)],
+        let mut template = Prepared::new(opcode, Kinds(kinds), Accesses::NONE);
+        for (writes, regs) in [(false, ISA.implicit_uses(opcode)), (true, ISA.implicit_defs(opcode))] {
+            for &reg in regs {
+                let places = self.places_of(writes, None, reg == reg::VCC) & self.by_unit[usize::from(reg.unit)];
+                // Nothing loads these two, so they only matter where a rule names them.
+                if places >> FIXED_PLACES != 0 || !(reg == reg::EXEC || reg == reg::SCC) {
+                    // The tables give VCC and EXEC their full size, but a wave of 32 lanes has the high halves for itself.
+                    let reg = if reg == reg::VCC || reg == reg::EXEC { reg.part(0, self.lane_mask_size) } else { reg };
+                    add_access(&mut template, Access { reg, places });
+                }
             }
-        };
-        let (uses, defs) = (ISA.implicit_uses(opcode).iter(), ISA.implicit_defs(opcode).iter());
-        OpcodeFacts {
-            kinds: admitted.fold(0, |bits, (index, _)| bits | 1 << index),
-            operands,
-            implied: uses.map(implied(false)).chain(defs.map(implied(true))).collect(),
         }
+        let touched = self
+            .by_place
+            .iter()
+            .enumerate()
+            .fold(0, |all, (place, own)| all | PlaceSet::from(own & kinds != 0) << place);
+        OpcodeFacts { template, operands, touched, has_result: ISA.def_count(opcode) > 0 }
     }
 
     fn places_of(&self, writes: bool, operand: Option<&str>, is_lane_mask: bool) -> PlaceSet {
@@ -176,6 +247,13 @@ impl Classifier {
     }
 }
 
+#[inline]
+fn add_access(prepared: &mut Prepared, access: Access) {
+    prepared.accesses.push(access);
+    prepared.places |= access.places;
+    prepared.footprint.add(access.reg);
+}
+
 fn admits_opcode(kind: Kind, opcode: Opcode) -> bool {
     let has_any = |flags: &[Flag]| flags.iter().any(|&flag| ISA.is(opcode, flag));
     (kind.from_all || has_any(kind.any_of) || kind.instructions.contains(&opcode))
@@ -187,8 +265,7 @@ fn admits_opcode(kind: Kind, opcode: Opcode) -> bool {
 
 #[inline]
 fn admits_operands(kind: Kind, inst: &Inst) -> bool {
-    (kind.forms.is_empty() || kind.forms.contains(&inst.form))
-        && kind.modifier.is_none_or(|modifier| inst.modifiers.has(modifier))
+    kind.modifier.is_none_or(|modifier| inst.modifiers.has(modifier))
         && (kind.clear_bits == 0 || immediate(inst) & kind.clear_bits == 0)
         && kind.peculiarity.is_none_or(|peculiarity| has_peculiarity(inst, peculiarity))
 }

@@ -7,7 +7,7 @@ use crate::kinds::{Accesses, Kinds, PlaceSet, immediate, set_bits};
 use crate::{Rules, Waits};
 
 /// What the rules need to know of an instruction, from [`Rules::prepare`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Prepared {
     pub(crate) opcode: Opcode,
     pub(crate) kinds: Kinds,
@@ -25,6 +25,11 @@ pub struct Prepared {
 }
 
 impl Prepared {
+    pub(crate) fn new(opcode: Opcode, kinds: Kinds, accesses: Accesses) -> Self {
+        let footprint = Footprint::default();
+        Self { opcode, kinds, accesses, places: 0, footprint, waits: None, states: 1, begins: 0, immediate: 0 }
+    }
+
     /// Its registers that are among `places`.
     #[inline]
     pub(crate) fn among(&self, places: PlaceSet) -> impl Iterator<Item = Reg> + '_ {
@@ -41,16 +46,23 @@ impl Prepared {
 pub(crate) struct Footprint([u64; 3]);
 
 impl Footprint {
+    pub fn of(regs: impl IntoIterator<Item = Reg>) -> Self {
+        let mut footprint = Self::default();
+        regs.into_iter().for_each(|reg| footprint.add(reg));
+        footprint
+    }
+
+    /// The scalars have the first word, and the vector registers the other two.
     #[inline]
-    #[must_use]
-    pub fn with(self, reg: Reg) -> Self {
-        // The scalars have the first word, and the vector registers the other two.
-        let (Self([scalars, low, high]), units) = (self, u64::MAX >> (64 - reg.size.clamp(1, 64)));
+    pub fn add(&mut self, reg: Reg) {
+        let units = !(u64::MAX.wrapping_shl(reg.size.into()));
         if reg.unit < reg::vgpr(0, 1).unit {
-            return Self([scalars | units.rotate_left(reg.unit.into()), low, high]);
+            self.0[0] |= units.rotate_left(reg.unit.into());
+        } else {
+            let bits = u128::from(units).rotate_left(reg.unit.into());
+            self.0[1] |= bits as u64;
+            self.0[2] |= (bits >> 64) as u64;
         }
-        let bits = u128::from(units).rotate_left(reg.unit.into());
-        Self([scalars, low | bits as u64, high | (bits >> 64) as u64])
     }
 
     #[inline]
@@ -65,47 +77,59 @@ impl Rules {
     /// `insts` must be all the code that a wave can reach, with both halves of each pair: a hazard is not tracked
     /// unless its second instruction is among them.
     pub fn prepare<'a>(&self, insts: impl IntoIterator<Item = &'a Inst>) -> Vec<Prepared> {
-        self.prepare_for(insts, true)
-    }
-
-    pub(crate) fn prepare_for<'a>(
-        &self,
-        insts: impl IntoIterator<Item = &'a Inst>,
-        only_checked: bool,
-    ) -> Vec<Prepared> {
-        let mut code: Vec<_> = insts.into_iter().map(|inst| self.describe(inst)).collect();
-        let present = code.iter().fold(Kinds::default(), |all, inst| all | inst.kinds);
-        // For each kind, the hazards that it begins and that something here can meet.
-        let mut begun_by = [0u64; u64::BITS as usize];
-        for (index, rule) in self.hazards.iter().enumerate() {
-            if present.meets(rule.second) && (rule.hazard.checked || !only_checked) {
-                rule.first.indices().for_each(|kind| begun_by[kind] |= 1 << index);
-            }
-        }
-        for inst in &mut code {
-            let has_places =
-                |&index: &usize| inst.places & self.hazards[index].first_places == self.hazards[index].first_places;
-            let candidates = inst.kinds.indices().fold(0, |all, kind| all | begun_by[kind]);
-            inst.begins = set_bits(candidates).filter(has_places).fold(0, |all, index| all | 1 << index);
-        }
+        let mut code = self.describe_all(insts);
+        self.find_beginnings(&mut code, true);
         code
     }
 
-    /// All but the hazards that it begins.
+    /// All but the hazards that they begin.
+    pub(crate) fn describe_all<'a>(&self, insts: impl IntoIterator<Item = &'a Inst>) -> Vec<Prepared> {
+        let insts = insts.into_iter();
+        // The compiler's passes add to it.
+        let mut code = Vec::with_capacity(insts.size_hint().0 * 3 / 2);
+        insts.for_each(|inst| self.describe(inst, &mut code));
+        code
+    }
+
     #[inline]
-    pub(crate) fn describe(&self, inst: &Inst) -> Prepared {
-        let (kinds, accesses, places) = self.classifier.classify(inst);
-        let immediate = if kinds.meets(self.kinds.with_immediate) { immediate(inst) as u16 } else { 0 };
-        let waits = match kinds {
-            _ if !kinds.meets(self.kinds.idle) => None,
-            _ if kinds.meets(self.kinds.wait_for_all) => Some(Waits::ALL),
-            _ => self.counters.decode(inst),
-        };
-        let states = match inst.opcode {
-            op::S_NOP => (immediate as u8 & (self.longest_nop - 1)) + 1,
-            _ => (inst.form != form::DUAL_Y).into(),
-        };
-        let footprint = accesses.iter().fold(Footprint::default(), |all, access| all.with(access.reg));
-        Prepared { opcode: inst.opcode, kinds, accesses, places, footprint, waits, states, begins: 0, immediate }
+    pub(crate) fn describe(&self, inst: &Inst, code: &mut Vec<Prepared>) {
+        let prepared = self.classifier.classify(inst, code);
+        prepared.states = (inst.form != form::DUAL_Y).into();
+        if !prepared.kinds.meets(self.kinds.with_immediate) {
+            return;
+        }
+        prepared.immediate = immediate(inst) as u16;
+        if inst.opcode == op::S_NOP {
+            prepared.states += prepared.immediate as u8 & (self.longest_nop - 1);
+        } else {
+            prepared.waits = if prepared.kinds.meets(self.kinds.wait_for_all) {
+                Some(Waits::ALL)
+            } else {
+                self.counters.decode(inst)
+            };
+        }
+    }
+
+    /// Marks the hazards that each instruction begins and that another can meet. It returns all the kinds in the code.
+    pub(crate) fn find_beginnings(&self, code: &mut [Prepared], only_checked: bool) -> Kinds {
+        let (present, places) =
+            code.iter().fold((Kinds::default(), 0), |all, inst| (all.0 | inst.kinds, all.1 | inst.places));
+        let (mut firsts, mut by_kind) = (Kinds::default(), [0u64; u64::BITS as usize]);
+        let (mut placeless, mut first_places, mut by_place) = (0, 0, [0u64; PlaceSet::BITS as usize]);
+        for (index, rule) in self.hazards.iter().enumerate() {
+            let needed = rule.first_places | rule.second_places;
+            if present.meets(rule.second) && places & needed == needed && (rule.hazard.checked || !only_checked) {
+                (firsts, first_places) = (firsts | rule.first, first_places | rule.first_places);
+                rule.first.indices().for_each(|kind| by_kind[kind] |= 1 << index);
+                *rule.first_places.checked_ilog2().map_or(&mut placeless, |place| &mut by_place[place as usize]) |=
+                    1 << index;
+            }
+        }
+        for inst in code {
+            let placed =
+                set_bits((inst.places & first_places).into()).fold(placeless, |all, place| all | by_place[place]);
+            inst.begins = placed & (inst.kinds & firsts).indices().fold(0, |all, kind| all | by_kind[kind]);
+        }
+        present
     }
 }

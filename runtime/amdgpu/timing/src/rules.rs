@@ -159,7 +159,7 @@ impl Rules {
 
     /// The instructions that wait for `waits`.
     ///
-    /// Put them where a fence needs them. [`insert_waits`](crate::insert_waits) merges them with its
+    /// Put them where a fence needs them. [`insert_timing`](crate::insert_timing) merges them with its
     /// own, and drops what has nothing to wait for.
     pub fn wait_instructions(&self, waits: Waits) -> Vec<Inst> {
         let mut insts = Vec::new();

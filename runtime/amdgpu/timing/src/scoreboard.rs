@@ -44,10 +44,16 @@ impl Scoreboard {
         board
     }
 
+    /// Whether an instruction may touch a register that is pending.
+    #[inline]
+    pub fn may_conflict(&self, inst: &Prepared) -> bool {
+        self.footprint.meets(inst.footprint)
+    }
+
     /// The events that an instruction cannot start before.
     #[inline]
     pub fn conflicts(&self, rules: &Rules, inst: &Prepared, reaches_lds: bool, mut found: impl FnMut(&Pending)) {
-        if !self.footprint.meets(inst.footprint) {
+        if !self.may_conflict(inst) {
             return;
         }
         for access in inst.accesses.iter().filter(|access| access.places & (READS | WRITES) != 0) {
@@ -95,13 +101,13 @@ impl Scoreboard {
             self.in_flight[counter as usize] = self.in_flight[counter as usize].min(count);
         }
         self.pending.retain(|pending| waits.get(pending.counter).is_none_or(|count| count > pending.count));
-        self.footprint = self.pending.iter().fold(Footprint::default(), |all, pending| all.with(pending.reg));
+        self.footprint = Footprint::of(self.pending.iter().map(|pending| pending.reg));
     }
 
     /// Whether an instruction has none of the registers that matter here.
     #[inline]
     pub fn ignores(&self, rules: &Rules, inst: &Prepared) -> bool {
-        !inst.footprint.meets(if rules.vccz_by_halves { self.footprint.with(reg::VCC) } else { self.footprint })
+        !(self.may_conflict(inst) || (rules.vccz_by_halves && inst.footprint.meets(Footprint::of([reg::VCC]))))
     }
 
     /// Records what an instruction begins.
@@ -111,7 +117,7 @@ impl Scoreboard {
             rules.events_of(inst.kinds, reaches_lds).for_each(|rule| self.begin(rules, rule, inst, origin));
             self.stale_vccz |= rules.vccz_event.is_some_and(|event| self.awaits(event));
         }
-        if rules.vccz_by_halves && inst.footprint.meets(Footprint::default().with(reg::VCC)) {
+        if rules.vccz_by_halves && inst.footprint.meets(Footprint::of([reg::VCC])) {
             for written in inst.among(WRITES).filter(|written| written.overlaps(reg::VCC)) {
                 self.stale_vccz =
                     !written.contains(reg::VCC) || rules.vccz_event.is_some_and(|event| self.awaits(event));
@@ -128,10 +134,10 @@ impl Scoreboard {
             earlier.for_each(|pending| pending.count = (pending.count + 1).min(largest - 1));
         }
         for reg in inst.among(rule.holds) {
-            if self.footprint.meets(Footprint::default().with(reg)) {
+            if self.footprint.meets(Footprint::of([reg])) {
                 self.pending.retain(|pending| pending.event != event || !reg.contains(pending.reg));
             }
-            self.footprint = self.footprint.with(reg);
+            self.footprint.add(reg);
             self.pending.push(Pending { reg, event, counter, count: 0, origin });
         }
     }
@@ -144,7 +150,7 @@ impl State for Scoreboard {
         self.stale_vccz |= other.stale_vccz;
         let mut changed = before != (self.in_flight, self.stale_vccz);
         for new in &other.pending {
-            self.footprint = self.footprint.with(new.reg);
+            self.footprint.add(new.reg);
             match self.pending.iter_mut().find(|old| (old.reg, old.event) == (new.reg, new.event)) {
                 Some(old) if old.count <= new.count => continue,
                 Some(old) => old.count = new.count,

@@ -6,12 +6,10 @@
 
 use std::collections::BTreeMap;
 
-use opsmith_amdgpu_isa::ISA;
 use opsmith_amdgpu_isa::table::{Dependency, Drain, Event, Hazard, StaleVccz};
-use opsmith_amdgpu_timing::{
-    Monitor, Rules, Violation, WaitOptions, check_code, insert_hazard_waits, insert_hints, insert_waits,
-};
-use opsmith_mc::{Accepts, Expressions, Flag, Listing, Operand, Relocation, Subtarget, Symbol, Value};
+use opsmith_amdgpu_isa::{ISA, reg};
+use opsmith_amdgpu_timing::{Monitor, Options, Rules, Violation, check_code, insert_timing};
+use opsmith_mc::{Accepts, Expressions, Flag, Inst, Listing, Operand, Relocation, Subtarget, Symbol, Value};
 
 const FILES: [&str; 6] = [
     include_str!("cases/waits.s"),
@@ -109,17 +107,16 @@ fn all_rules() -> BTreeMap<String, bool> {
 fn check(Case { words, body }: &Case, is_checked: Option<bool>) -> Result<(), String> {
     let features: Vec<_> = words.iter().copied().filter(|word| word.starts_with(['+', '-'])).collect();
     let subtarget = Subtarget::new(&ISA, words[1], &features.join(",")).unwrap();
-    let options =
-        WaitOptions { is_callable: words.contains(&"callable"), flat_reaches_lds: words.contains(&"flat-lds") };
+    let options = Options {
+        hints: words.contains(&"hints"),
+        is_callable: words.contains(&"callable"),
+        flat_reaches_lds: words.contains(&"flat-lds"),
+    };
     // A function that does not end would wait for everything, as a shader with results does.
     let (rules, body) = (Rules::new(&subtarget), format!("{body}\ns_endpgm"));
     let (input, expected) = (listing(&subtarget, &body, '+')?, listing(&subtarget, &body, '-')?);
     let mut output = input.clone();
-    insert_waits(&rules, &mut output, options);
-    insert_hazard_waits(&rules, &mut output);
-    if words.contains(&"hints") {
-        insert_hints(&rules, &mut output);
-    }
+    insert_timing(&rules, &mut output, options, &mut |_, _| {});
     if text(&subtarget, &output) != text(&subtarget, &expected) {
         return Err(format!("the passes made\n{}", text(&subtarget, &output)));
     }
@@ -157,10 +154,19 @@ fn every_rule_has_a_case_and_a_row_in_the_manual() {
 }
 
 #[test]
-fn the_rules_of_every_processor_fit_the_trackers() {
-    for (name, _) in ISA.processor_names() {
+fn the_rules_of_every_generation_fit_the_trackers() {
+    for name in [
+        "gfx600", "gfx700", "gfx810", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030",
+        "gfx1100", "gfx1151", "gfx1200",
+    ] {
         for features in ["+xnack,+wavefrontsize64", "-xnack"] {
             let rules = Rules::new(&Subtarget::new(&ISA, name, features).unwrap());
+            // The widest instruction has a register for every operand.
+            let widest = |opcode| {
+                Inst::new(opcode, ISA.default_form(opcode), &vec![reg::vgpr(0, 1).into(); ISA.operands(opcode).len()])
+            };
+            let insts: Vec<_> = ISA.opcodes().filter(|&opcode| !ISA.is(opcode, Flag::PSEUDO)).map(widest).collect();
+            assert_eq!(rules.prepare(&insts).len(), insts.len());
             assert!(!rules.wait_instructions(opsmith_amdgpu_timing::Waits::ALL).is_empty(), "{name}");
         }
     }

@@ -18,7 +18,7 @@ use std::fmt;
 use opsmith_amdgpu_isa::file::{AGPR, SGPR, VGPR};
 use opsmith_amdgpu_isa::form;
 use opsmith_amdgpu_object::{Budget, Environment, FunctionKind, Input, Inputs, Resources};
-use opsmith_amdgpu_timing::{Rules, WaitOptions, insert_hazard_waits, insert_hints, insert_waits};
+use opsmith_amdgpu_timing::{Rules, insert_timing};
 use opsmith_engine::mir::{self, VReg};
 use opsmith_engine::regalloc::{self, Allocator};
 use opsmith_mc::{Listing, Subtarget};
@@ -186,14 +186,12 @@ impl<'a> Finisher<'a> {
         }
         after("pair", &listing);
         let is_callable = abi.kind == FunctionKind::Callable;
-        insert_waits(&self.rules, &mut listing, WaitOptions { is_callable, flat_reaches_lds: abi.flat_reaches_lds });
-        after("waits", &listing);
-        insert_hazard_waits(&self.rules, &mut listing);
-        after("hazards", &listing);
-        if options.optimize {
-            insert_hints(&self.rules, &mut listing);
-        }
-        after("issue-hints", &listing);
+        let timing = opsmith_amdgpu_timing::Options {
+            is_callable,
+            flat_reaches_lds: abi.flat_reaches_lds,
+            hints: options.optimize,
+        };
+        insert_timing(&self.rules, &mut listing, timing, &mut after);
         branches::relax(&mut listing, subtarget, &self.rules, places.scalar_temp)?;
         after("relax-branches", &listing);
         if options.verify {

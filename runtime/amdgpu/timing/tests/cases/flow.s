@@ -53,3 +53,31 @@ bb2:
 + s_wait_alu 0xfffe
 - s_add_co_u32 s0, s0, sym+4
 + s_add_co_u32 s0, s0, sym+8
+
+== a-second-branch-is-no-wait-state-for-the-first gfx900
+  v_readfirstlane_b32 s0, v0
+  s_cbranch_scc0 bb2
+  s_branch bb1
+bb1:
+  s_endpgm
+bb2:
++ s_nop 3
+  global_store_dword v0, v1, s[0:1]
+
+== a-loop-is-waited-for-before-it-begins gfx900
+  global_load_dword v0, v[4:5], off
++ s_waitcnt vmcnt(0)
+bb1:
+  v_add_f32 v2, v2, v0
+  global_store_dword v[6:7], v2, off
+  s_cbranch_scc1 bb1
+bb2:
+
+== a-loop-that-loads-first-does-so-without-waiting gfx900
+  s_load_dword s0, s[4:5], 0
+bb1:
+  global_load_dword v0, v[4:5], off
++ s_waitcnt vmcnt(0) lgkmcnt(0)
+  v_add_f32 v2, s0, v0
+  s_cbranch_scc1 bb1
+bb2:
