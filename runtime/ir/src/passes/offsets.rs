@@ -37,7 +37,7 @@ fn extended(ty: Type, bits: u64, how: Extension) -> u64 {
 }
 
 /// Whether extending an operation's result is the same as extending its operands.
-fn distributes(function: &Function, value: Value, how: Extension) -> bool {
+pub(super) fn distributes(function: &Function, value: Value, how: Extension) -> bool {
     let inst = &function[value];
     let most = |index: usize| u128::from(function.known(inst.inline[index]).max(inst.ty));
     let limit = u128::from(inst.ty.mask() >> u32::from(how == Extension::Sign));

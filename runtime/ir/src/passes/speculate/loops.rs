@@ -13,7 +13,7 @@ pub(super) fn hoist_invariants(context: &Context, function: &mut Function) {
     if !has_cycle(function) {
         return;
     }
-    let (_, loops) = canonicalize_loops(function);
+    let (dominators, loops) = canonicalize_loops(function);
     let mut placement = function.placement();
     let mut writes = None;
     for &block in loops.layout() {
@@ -59,4 +59,5 @@ pub(super) fn hoist_invariants(context: &Context, function: &mut Function) {
         }
         function[block].insts.retain(|value| placement[value.index()] == block);
     }
+    super::strides::step_addresses(function, &dominators, &loops, &placement);
 }

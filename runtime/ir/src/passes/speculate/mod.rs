@@ -2,11 +2,12 @@
 
 mod branches;
 mod loops;
+mod strides;
 
 use super::Context;
 use crate::{Flags, Function, Known, Op, Traits, TrapClass, Value};
 
-/// Moves invariant code out of loops, and replaces short branches by selects.
+/// Moves invariant code out of loops, steps their addresses, and replaces short branches by selects.
 ///
 /// It must come before the arguments become loads, since it reads their attributes.
 pub fn speculate(context: &Context, function: &mut Function) {

@@ -387,6 +387,9 @@ impl Generator {
         let again = self.define(format!("icmp slt i32 %{count}, {limit}"));
         let (top, bottom) = if tests_first { (&*again, "true") } else { ("true", &*again) };
         self.line(format!("br i1 {top}, label %{body}, label %{after}\n{body}:"));
+        if self.calls {
+            self.strided_access(&count);
+        }
         self.statements(3, depth);
         let (next, stay) =
             (self.value(ty, 2), if self.random.bool() { "true".into() } else { self.value(Type::I1, 1) });
@@ -395,6 +398,19 @@ impl Generator {
         self.line(format!("br i1 {bottom}, label %{header}, label %{after}\n{after}:"));
         self.values.truncate(outer);
         self.store(ty, format!("%{carried}"));
+    }
+
+    /// Updates a word in the second half of a buffer, at an index that is linear in a loop's counter.
+    fn strided_access(&mut self, counter: &str) {
+        let mut index = format!("%{counter}");
+        let factor = self.define("srem i32 %a, 3".into());
+        for _ in 0..self.random.u8(..3) {
+            let (op, other) = (self.pick(&["add", "sub", "mul"]), self.pick(&["-2", "3", &factor]).to_owned());
+            let (x, y) = if self.random.bool() { (&index, &other) } else { (&other, &index) };
+            index = self.define(format!("{op} nsw i32 {x}, {y}"));
+        }
+        let address = self.define(format!("getelementptr [192 x i32], ptr addrspace(1) %in, i32 1, i32 {index}"));
+        self.line(format!("atomicrmw add ptr addrspace(1) {address}, i32 %{counter} monotonic"));
     }
 
     /// Writes blocks that branch to one another at random, until a counter runs out. That is often irreducible.
