@@ -55,5 +55,5 @@ fn an_instruction_needs_no_rust() {
     opsmith("compile -mcpu=gfx900 -filetype=hsaco k.ll");
     assert!(opsmith("mc -disassemble k.hsaco").contains("v_avg_u32 v"));
     let printed = opsmith("run k.hsaco --block 2 --arg u32[]:1,4294967295 --arg u32:4000000001");
-    assert_eq!(printed, "arg0 = 2000000001 4147483648\n");
+    assert_eq!(printed, "arg0 = u32[]:2000000001,4147483648\n");
 }

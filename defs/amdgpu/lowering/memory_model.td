@@ -41,6 +41,8 @@ class CacheHints<When where> {
   When when = where;
   list<CacheBits> volatileLoad = [];
   list<CacheBits> volatileStore = [];
+  // A volatile store to the system must not pass the accesses before it.
+  bit waitsBeforeVolatileStore = false;
   list<CacheBits> nontemporalLoad = [];
   list<CacheBits> nontemporalStore = [];
 }
@@ -127,6 +129,6 @@ class NamedScope<Reach reach, int number> : Coherence<[reach], Since<GFX12>> {
 def : NamedScope<ReachWorkgroup, 1>;
 def : NamedScope<ReachAgent, 2>;
 def : NamedScope<ReachSystem, 3>;
-let volatileLoad = [CacheBits<SCOPE, 3>], volatileStore = [CacheBits<SCOPE, 3>],
+let volatileLoad = [CacheBits<SCOPE, 3>], volatileStore = [CacheBits<SCOPE, 3>], waitsBeforeVolatileStore = true,
     nontemporalLoad = [CacheBits<TH>], nontemporalStore = [CacheBits<TH>] in
   def : CacheHints<Since<GFX12>>;

@@ -64,3 +64,17 @@ fn a_uniform_load_is_scalar_only_until_the_kernel_may_have_written_it() {
         assert_eq!(run(&written, cpu, &[1, 2], 10), [11, 12], "{cpu}");
     }
 }
+
+#[test]
+fn a_wide_uniform_load_takes_an_address_that_the_vector_unit_computed() {
+    let ir = kernel(
+        "%float = bitcast i32 %n to float
+         %index = fptoui float %float to i32
+         %at = getelementptr inbounds i32, ptr addrspace(1) %data, i32 %index
+         %words = load <8 x i32>, ptr addrspace(1) %at, align 4
+         %sum = call i32 @llvm.vector.reduce.add.v8i32(<8 x i32> %words)
+         store i32 %sum, ptr addrspace(1) %address",
+    );
+    let data: Vec<u32> = (0..10).collect();
+    ALL.into_iter().for_each(|cpu| assert_eq!(run(&ir, cpu, &data, 2f32.to_bits()), [44; 10], "{cpu}"));
+}

@@ -58,3 +58,18 @@ fn the_lds_takes_four_words_at_any_alignment() {
         ALL.into_iter().for_each(|cpu| assert_eq!(run(&ir, cpu, &[10, 21], 0), [21410, 21421], "{align} {cpu}"));
     }
 }
+
+#[test]
+fn the_first_lane_is_read_anew_as_lanes_leave_a_loop() {
+    let waterfall = "br label %loop
+        loop:
+          %round = phi i32 [ 0, %entry ], [ %r, %loop ]
+          %r = add i32 %round, 1
+          %first = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %x)
+          %served = icmp eq i32 %first, %x
+          %stuck = icmp eq i32 %r, 9
+          %leaves = or i1 %served, %stuck
+          br i1 %leaves, label %exit, label %loop
+        exit:";
+    check(&ALL, waterfall, [1, 2, 3, 4]);
+}

@@ -10,7 +10,7 @@ use crate::lowering::operation::OPERATIONS;
 /// A divergent branch saves `exec`, narrows it, tests it and restores it, and keeps the scheduler from its sides.
 const BRANCH_COST: u32 = 8;
 const WORD: u32 = 4;
-const WIDEST_ACCESS: u32 = 4 * WORD;
+pub const WIDEST_ACCESS: u32 = 4 * WORD;
 const WIDEST_SCALAR_LOAD: u32 = 16 * WORD;
 
 /// What all processors share, which is all that the reader needs.

@@ -48,8 +48,9 @@ impl<T: Target> Selector<'_, T> {
             T::read_flag(self, result);
             return Ok(());
         }
-        // A uniform value in a scalar register can be read from any lane.
-        let rule = self.find(Goal::Vector, value, &mut found).filter(|_| !per_lane);
+        // A uniform value can be computed in either bank, and copied to the other.
+        let other = if per_lane { Goal::Scalar } else { Goal::Vector };
+        let rule = self.find(other, value, &mut found).filter(|_| !self.uniformity.is_divergent(value));
         self.apply(rule.ok_or_else(|| self.unsupported(value))?, value, &found, result)
     }
 

@@ -14,6 +14,8 @@ use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
 
+use anstream::{AutoStream, ColorChoice};
+use clap::builder::styling::{AnsiColor, Style};
 use clap::{CommandFactory, Parser, Subcommand};
 
 #[derive(Parser)]
@@ -41,11 +43,18 @@ enum Command {
     Doc(definitions::Doc),
     /// Start a crate for a new instruction set
     New(new::Options),
+    /// Write a script that completes opsmith's flags in a shell
+    #[command(after_help = "Example:\n  opsmith completions bash > ~/.local/share/bash-completion/completions/opsmith")]
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse_from(with_two_dashes(std::env::args_os())).command {
         Command::Compile(options) => compile::run(options),
+        Command::Completions { shell } => completions(shell),
         Command::Mc(options) => mc::run(options),
         Command::Run(options) => run::run(options),
         Command::Tblgen(options) => tblgen::run(options),
@@ -59,6 +68,12 @@ pub fn main() -> ExitCode {
         tell(report);
     }
     ExitCode::from(status)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "opsmith", &mut script);
+    files::write(None, |out| out.write_all(&script))
 }
 
 /// Why a command ends early.
@@ -86,9 +101,20 @@ impl Failure {
     }
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+/// Writes a line to standard error, with its heading in colour on a terminal.
+///
+/// Unlike `eprintln!`, it does not panic if that is closed.
 pub fn tell(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let (text, mut out) = (format!("{line}\n"), std::io::stderr());
+    let heading = text.split(':').next().unwrap_or_default();
+    let colour = match heading {
+        _ if AutoStream::choice(&out) == ColorChoice::Never => None,
+        "error" => Some(AnsiColor::Red),
+        "warning" => Some(AnsiColor::Yellow),
+        _ => None,
+    };
+    let style = colour.map_or(Style::new(), |colour| colour.on_default().bold());
+    let _ = out.write_all(format!("{style}{heading}{style:#}{}", &text[heading.len()..]).as_bytes());
 }
 
 /// Respells `-mcpu=x` as `--mcpu=x` wherever the subcommand has such a long flag.

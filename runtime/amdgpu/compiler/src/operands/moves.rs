@@ -127,6 +127,10 @@ impl<'a> Moves<'a> {
 
     /// The outermost loop that does not change the source, if the nest can spare the registers.
     fn loop_to_leave(&self, copy: Copy) -> Option<usize> {
+        // Which lane is first changes as lanes leave the loop.
+        if copy.class.file == SGPR && self.graph(copy.source) == Some(Graph::Lane) {
+            return None;
+        }
         let home = copy.source.vreg().map_or(Some(BlockId::ENTRY), |reg| self.homes.get(reg.index()).copied())?;
         let outermost =
             Some(self.loops.partition_point(|open| open.preheader < home)).filter(|&at| at < self.loops.len())?;

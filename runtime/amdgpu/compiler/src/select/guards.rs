@@ -3,10 +3,12 @@
 use opsmith_amdgpu_isa::table::{AddressSpace, BufferFormat, Quirk};
 use opsmith_amdgpu_isa::{feature, form, modifier, op, reg};
 use opsmith_amdgpu_object::{Denormals, Environment, Mode, Os};
+use opsmith_engine::rules::guards::is_uniform;
 use opsmith_engine::rules::{Bound, Guards, Match, Subject};
 use opsmith_ir::{Flags, Op, Type, Value};
 use opsmith_mc::{Form, Inst, Opcode, Operand, Subtarget};
 
+use crate::description::WIDEST_ACCESS;
 use crate::lowering::{self, Guard};
 
 const WORD: i64 = 4;
@@ -138,7 +140,10 @@ impl Facts<'_> {
     fn scalar_load(&self, subject: &Subject, load: Value) -> Option<Sum> {
         let access = subject[load].access();
         let is_unchanged = access.unclobbered || access.space == AddressSpace::Constant.number;
-        (is_unchanged && access.is_simple() && subject.is_scalar(subject.arg(load, 0))).then(|| Sum::of(subject, load))
+        let address = subject.arg(load, 0);
+        // No vector load is so wide, so its address is read from a lane if need be.
+        let is_scalar = subject.is_scalar(address) || (access.bytes > WIDEST_ACCESS && is_uniform(subject, address));
+        (is_unchanged && access.is_simple() && is_scalar).then(|| Sum::of(subject, load))
     }
 
     fn aligned_scalar_load(&self, subject: &Subject, load: Value) -> Option<Sum> {

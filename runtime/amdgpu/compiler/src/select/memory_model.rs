@@ -19,14 +19,16 @@ pub fn access(selector: &mut Selector<Gcn>, value: Value) -> Result<()> {
     let subtarget = selector.b.subtarget;
     let row = coherence(subtarget, access.scope, access.space).filter(|_| access.ordering > Ordering::Unordered);
     let is_global = reaches_global(access.space);
+    let hints = CacheHints::on(subtarget).next().filter(|_| access.ordering == Ordering::NotAtomic);
     if access.ordering.releases() {
         release(selector, row, op != Op::LOAD);
+    } else if access.volatile && op == Op::STORE && hints.is_some_and(|hints| hints.waits_before_volatile_store) {
+        wait(selector, Waits::ALL);
     } else if !access.is_simple() {
         mir!(selector.b, SI_ORDER);
     }
     let start = selector.b.insts().len();
     selector.apply_pattern(value)?;
-    let hints = CacheHints::on(subtarget).next().filter(|_| access.ordering == Ordering::NotAtomic);
     let bits = match (op, row, hints) {
         (Op::LOAD, Some(row), _) if is_global => row.load,
         (Op::STORE, Some(row), _) if is_global => row.store,
