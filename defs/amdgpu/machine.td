@@ -40,7 +40,9 @@ class CallingConvention {
   When when = Everywhere;
   bits<16> stackPointer = 32;         // An SGPR.
   int stackAlignment = 16;            // In bytes for each lane.
-  bits<16> displacedDescriptor = 24;  // Where the scratch descriptor is kept if a trap needs s[0:1]: above all inputs.
+  // Where the scratch descriptor is kept if a trap needs s[0:1]: above a kernel's inputs, or a function's arguments.
+  bits<16> displacedDescriptor = 24;
+  bits<16> displacedInCallee = 40;
 }
 def : Table<"CallingConvention", "How callable functions keep their frames">;
 def : CallingConvention;

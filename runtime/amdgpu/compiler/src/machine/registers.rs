@@ -200,7 +200,9 @@ impl<'a> Registers<'a> {
 
     /// The descriptor moves above any inputs and arguments if its usual registers are wanted.
     fn descriptor(&self) -> Reg {
-        let displaced = CallingConvention::of(self.env.subtarget()).displaced_descriptor;
+        let convention = CallingConvention::of(self.env.subtarget());
+        let is_callable = self.abi.kind == FunctionKind::Callable;
+        let displaced = if is_callable { convention.displaced_in_callee } else { convention.displaced_descriptor };
         if self.displaces_descriptor { reg::sgpr(displaced, DESCRIPTOR.size) } else { DESCRIPTOR }
     }
 
