@@ -31,9 +31,17 @@ pub(super) fn move_sums_to_agprs(function: &mut Function, subtarget: &Subtarget)
         |inst: &Inst| is_product(inst) && !subtarget.operand(inst.opcode, inst.form, 0).files.contains(VGPR);
     let Function { blocks, vregs, .. } = function;
     let mut is_sum = vec![false; vregs.len()];
-    for inst in blocks.iter().flat_map(|block| &block.body).filter(|inst| wants_agprs(inst)) {
-        inst.defs().for_each(|result| vregs[result.reg.index()].class.file = AGPR);
-        inst.operands[SUMS].vreg().into_iter().for_each(|sums| is_sum[sums.index()] = true);
+    for inst in blocks.iter().flat_map(|block| &block.body).rev() {
+        if wants_agprs(inst) {
+            inst.defs().for_each(|result| vregs[result.reg.index()].class.file = AGPR);
+            inst.operands[SUMS].vreg().into_iter().for_each(|sums| is_sum[sums.index()] = true);
+        } else if inst.is_move() && inst.defs().any(|result| is_sum[result.reg.index()]) {
+            for result in inst.defs().filter(|result| is_sum[result.reg.index()]) {
+                let file = &mut vregs[result.reg.index()].class.file;
+                *file = if *file == VGPR { AGPR } else { *file };
+            }
+            inst.uses().for_each(|source| is_sum[source.reg.index()] = true);
+        }
     }
     if !is_sum.contains(&true) && vregs.iter().all(|info| info.class.file != AGPR) {
         return;
