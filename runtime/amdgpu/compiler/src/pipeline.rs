@@ -18,6 +18,7 @@ use crate::{module, operands};
 
 /// The names that `-print-after` takes, between those of [`passes::OPTIMIZATIONS`] and of [`machine::PASSES`].
 pub const PASSES: &[&str] = &[
+    "shorten-divisions",
     "lower-abi",
     "lower-types",
     "merge-accesses",
@@ -83,6 +84,7 @@ impl<'a> Pipeline<'a> {
 
         pass!("read", ir.display(module), ());
         passes::optimize(context, &mut ir, &has_atomic, &mut |pass, ir| trace.after(pass, name, &ir.display(module)))?;
+        pass!("shorten-divisions", ir.display(module), passes::shorten_divisions(&mut ir)?);
         if options.trap_unreachable {
             passes::trap_before_unreachable(&mut ir);
         }

@@ -6,7 +6,7 @@ use crate::{Builder, Extension, Flags, Function, Op, Type, Value};
 
 /// How far into an index a constant is looked for.
 const DEEPEST_TERM: u32 = 5;
-/// A larger constant is seldom an access's own offset, and is cheaper to add to a narrow index than to an address.
+/// A larger constant is seldom an access's own offset, and is cheaper to add to a 32-bit offset than to an address.
 const LARGEST_OFFSET: u64 = 4095;
 
 /// Rebuilds a `ptradd` whose pointer or offset has a constant term, as a `ptradd` of that constant.
@@ -17,7 +17,8 @@ pub(super) fn separate_constant(b: &mut Builder, value: Value) -> Option<Value> 
     }
     let (base, outer) = b.made_with(Op::PTRADD, pointer).unwrap_or((pointer, 0));
     let inner = constant_term(b, offset, Extension::None, 0);
-    let inner = if ty.bits() == 64 && (inner as i64).unsigned_abs() > LARGEST_OFFSET { 0 } else { inner & ty.mask() };
+    let largest = if b.known(offset).unsigned_bits(ty) <= 32 { LARGEST_OFFSET } else { i32::MAX as u64 };
+    let inner = if ty.bits() == 64 && (inner as i64).unsigned_abs() > largest { 0 } else { inner & ty.mask() };
     if outer == 0 && inner == 0 {
         return None;
     }

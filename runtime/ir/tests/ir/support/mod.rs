@@ -58,7 +58,8 @@ fn has_atomic(op: Op, _: Type, access: Access) -> bool {
 }
 
 /// Every pass, in a compiler's order.
-pub const PIPELINE: [&str; 5] = ["optimize", "load-arguments", "lower-types", "merge-accesses", "canonicalize"];
+pub const PIPELINE: [&str; 6] =
+    ["optimize", "shorten-divisions", "load-arguments", "lower-types", "merge-accesses", "canonicalize"];
 
 /// Runs passes by name on a copy of a function. `observe` sees it, verified, after each.
 pub fn compile(
@@ -88,6 +89,7 @@ pub fn compile(
             "forward-loads" => _ = passes::forward_loads(context, function),
             "spread-indexed-accesses" => _ = passes::spread_indexed_accesses(context, function),
             "thread-branches" => _ = passes::thread_branches(context, function),
+            "shorten-divisions" => passes::shorten_divisions(function)?,
             "simplify" => passes::simplify(context, function),
             "mark-invariant-loads" => passes::mark_invariant_loads(context, function),
             "speculate" => passes::speculate(context, function),
