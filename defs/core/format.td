@@ -9,6 +9,9 @@ class Form<string text = "", int rank = 1> {
   // It is half of a word, and is written before `separator` and an instruction in the form of this name.
   string partner = "";
   string separator = "";
+  // Its instructions lie where no others do, as in a clause of their own. So they may share encodings with those of
+  // other forms, and the decoder reads them only when it is asked for this form.
+  bit standsApart = false;
 }
 def PLAIN : Form;
 

@@ -30,6 +30,8 @@ pub enum DecodeError {
 
 struct Reader<'a> {
     subtarget: &'a Subtarget,
+    /// The form that was asked for, if one was.
+    only: Option<Form>,
     bytes: &'a [u8],
     word: u128,
     /// How many bytes the candidate takes so far.
@@ -42,7 +44,16 @@ impl Subtarget {
     /// Bits that the instruction has no use for must be as an assembler leaves them. Rules that span operands are
     /// not checked: [`check`](Self::check) does that.
     pub fn decode(&self, bytes: &[u8]) -> Result<Decoded, DecodeError> {
-        let mut reader = Reader { subtarget: self, bytes, word: first_bits(bytes), size: 0 };
+        self.decode_among(None, bytes)
+    }
+
+    /// The same where only one form can be, which is the only way to read a form that stands apart.
+    pub fn decode_as(&self, form: Form, bytes: &[u8]) -> Result<Decoded, DecodeError> {
+        self.decode_among(Some(form), bytes)
+    }
+
+    fn decode_among(&self, only: Option<Form>, bytes: &[u8]) -> Result<Decoded, DecodeError> {
+        let mut reader = Reader { subtarget: self, only, bytes, word: first_bits(bytes), size: 0 };
         let blank = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
         let mut decoded = Decoded { inst: blank, partner: None, size: 0 };
         reader.find(false, &mut decoded.inst)?;
@@ -57,7 +68,7 @@ impl Subtarget {
     /// Appends the text of the instruction that `bytes` start with, and gives its size. It is quicker than
     /// [`decode`](Self::decode) and then [`print`](Self::print), which has to find the encoding again.
     pub fn disassemble(&self, bytes: &[u8], out: &mut String) -> Result<usize, DecodeError> {
-        let mut reader = Reader { subtarget: self, bytes, word: first_bits(bytes), size: 0 };
+        let mut reader = Reader { subtarget: self, only: None, bytes, word: first_bits(bytes), size: 0 };
         let mut inst = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
         let resolved = reader.find(false, &mut inst)?;
         if self.isa.forms[usize::from(inst.form.0)].partner.is_none() {
@@ -81,6 +92,10 @@ impl Reader<'_> {
             }
             let (row, resolved) = (Encoding(row), Resolved::new(subtarget.isa, Encoding(row)));
             if !subtarget.meets(row.when()) || resolved.format().opcode.bits(self.word) != row.number().into() {
+                continue;
+            }
+            let stands_apart = subtarget.isa.forms[usize::from(row.form().0)].stands_apart;
+            if !is_second && self.only.map_or(stands_apart, |only| only != row.form()) {
                 continue;
             }
             let is_quiet = pattern.quiet.is_some_and(|modifiers| word & modifiers == 0);

@@ -178,6 +178,8 @@ pub struct FormRow {
     pub partner: Option<(Form, &'static str)>,
     /// It is the second half of a word.
     pub is_second: bool,
+    /// It is decoded only where it is asked for.
+    pub stands_apart: bool,
 }
 
 /// Some bits of a field.

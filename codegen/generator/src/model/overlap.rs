@@ -24,6 +24,8 @@ pub(super) fn check(target: &Target<'_>, encodings: &Encodings<'_, '_>) -> Resul
         by_format[layout.format].push(Fixed { row, mask, bits });
     }
 
+    let stands_apart = target.forms.iter().map(|(_, form)| form.get("standsApart"));
+    let stands_apart: Vec<bool> = stands_apart.collect::<Result<_, _>>()?;
     let (mut errors, mut reported) = (Vec::new(), FxHashSet::default());
     let told: Vec<u128> = formats.iter().map(|format| format.fixed_mask | format.opcode.place(!0)).collect();
     for (first, one) in formats.iter().enumerate() {
@@ -51,6 +53,7 @@ pub(super) fn check(target: &Target<'_>, encodings: &Encodings<'_, '_>) -> Resul
                     if early.opcode != late.opcode
                         && early.when.generations & late.when.generations != 0
                         && (a.bits ^ b.bits) & a.mask & b.mask == 0
+                        && (early.form == late.form || !(stands_apart[early.form] || stands_apart[late.form]))
                         && let Some(place) = where_both_hold(target, early, late)
                         && reported.insert((early.opcode, late.opcode))
                     {

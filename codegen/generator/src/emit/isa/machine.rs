@@ -156,11 +156,12 @@ fn forms(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error> {
             }
         };
         let row = format!(
-            "FormRow {{ name: {:?}, suffix: {:?}, partner: {}, is_second: {} }}",
+            "FormRow {{ name: {:?}, suffix: {:?}, partner: {}, is_second: {}, stands_apart: {} }}",
             form.name().trim_start_matches("Form").to_uppercase(),
             form.get::<&str>("suffix")?,
             optional(partner),
             partners.contains(&form.name()),
+            form.get::<bool>("standsApart")?,
         );
         tables.push("forms", row);
     }
