@@ -22,7 +22,7 @@ pub use relocation::{Formula, Relocation, RelocationRule};
 #[non_exhaustive]
 pub enum Error {
     /// The bytes are not a well-formed ELF file.
-    #[error("not a valid 64-bit little-endian ELF object: {0}")]
+    #[error("not a valid little-endian ELF object of the right word size: {0}")]
     Malformed(String),
     /// A relocation needs the address of a symbol that has none.
     #[error("undefined symbol `{0}`")]

@@ -1,11 +1,12 @@
 //! Reading relocatable and shared ELF files.
 
-use object::read::elf::{FileHeader, NoteIterator, SectionHeader, SectionTable, Sym};
+use object::read::elf::{FileHeader, NoteIterator, Rela, SectionHeader, SectionTable, Sym};
 use object::{LittleEndian, SectionIndex};
 
 use crate::{Error, Header, Note, Object, Place, Relocation, Section, Symbol, elf};
 
-type Elf = elf::FileHeader64<LittleEndian>;
+type Elf32 = elf::FileHeader32<LittleEndian>;
+type Elf64 = elf::FileHeader64<LittleEndian>;
 const LE: LittleEndian = LittleEndian;
 
 impl Object {
@@ -14,8 +15,22 @@ impl Object {
         bytes.starts_with(&elf::ELFMAG)
     }
 
+    /// Whether `bytes` begin as a 32-bit ELF file does.
+    pub fn is_elf_32(bytes: &[u8]) -> bool {
+        bytes.strip_prefix(&elf::ELFMAG).is_some_and(|rest| rest.first() == Some(&elf::ELFCLASS32))
+    }
+
     /// Reads a relocatable or a shared object.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
+        Self::read_as::<Elf64>(bytes)
+    }
+
+    /// The same for 32-bit ELF.
+    pub fn read_32(bytes: &[u8]) -> Result<Self, Error> {
+        Self::read_as::<Elf32>(bytes)
+    }
+
+    fn read_as<Elf: FileHeader<Endian = LittleEndian>>(bytes: &[u8]) -> Result<Self, Error> {
         let header = Elf::parse(bytes)?;
         header.endian()?;
         let mut reader = Reader {
@@ -26,8 +41,8 @@ impl Object {
             object: Object {
                 header: Header {
                     machine: header.e_machine(LE),
-                    os_abi: header.e_ident.os_abi,
-                    abi_version: header.e_ident.abi_version,
+                    os_abi: header.e_ident().os_abi,
+                    abi_version: header.e_ident().abi_version,
                     flags: header.e_flags(LE),
                 },
                 ..Object::default()
@@ -43,7 +58,7 @@ impl Object {
     pub fn notes(&self) -> Result<Vec<Note<'_>>, Error> {
         let mut notes = Vec::new();
         for section in self.sections.iter().filter(|section| section.kind == elf::SHT_NOTE) {
-            for note in NoteIterator::<Elf>::new(LE, 4, &section.data)? {
+            for note in NoteIterator::<Elf64>::new(LE, 4, &section.data)? {
                 let note = note?;
                 notes.push(Note { owner: note.name(), kind: note.n_type(LE), description: note.desc() });
             }
@@ -52,7 +67,7 @@ impl Object {
     }
 }
 
-struct Reader<'a> {
+struct Reader<'a, Elf: FileHeader> {
     bytes: &'a [u8],
     table: SectionTable<'a, Elf>,
     linked: bool,
@@ -61,7 +76,7 @@ struct Reader<'a> {
     object: Object,
 }
 
-impl Reader<'_> {
+impl<Elf: FileHeader<Endian = LittleEndian>> Reader<'_, Elf> {
     fn sections(&mut self) -> Result<(), Error> {
         for header in self.table.iter() {
             let kind = header.sh_type(LE);
@@ -71,12 +86,12 @@ impl Reader<'_> {
                 self.object.sections.push(Section {
                     name: String::from_utf8_lossy(self.table.section_name(LE, header)?).into_owned(),
                     kind,
-                    flags: header.sh_flags(LE) as u32,
-                    align: header.sh_addralign(LE).max(1),
-                    entry_size: header.sh_entsize(LE),
-                    address: if self.linked { header.sh_addr(LE) } else { 0 },
+                    flags: header.sh_flags(LE).into() as u32,
+                    align: header.sh_addralign(LE).into().max(1),
+                    entry_size: header.sh_entsize(LE).into(),
+                    address: if self.linked { header.sh_addr(LE).into() } else { 0 },
                     data: header.data(LE, self.bytes)?.to_vec(),
-                    zeros: if kind == elf::SHT_NOBITS { header.sh_size(LE) } else { 0 },
+                    zeros: if kind == elf::SHT_NOBITS { header.sh_size(LE).into() } else { 0 },
                     relocations: Vec::new(),
                 });
             }
@@ -103,8 +118,8 @@ impl Reader<'_> {
             self.object.symbols.push(Symbol {
                 name: String::from_utf8_lossy(symbols.symbol_name(LE, symbol)?).into_owned(),
                 place,
-                value: symbol.st_value(LE).wrapping_sub(start),
-                size: symbol.st_size(LE),
+                value: symbol.st_value(LE).into().wrapping_sub(start),
+                size: symbol.st_size(LE).into(),
                 kind: symbol.st_type(),
                 binding: symbol.st_bind(),
                 visibility: symbol.st_visibility(),
@@ -119,20 +134,20 @@ impl Reader<'_> {
                 continue;
             }
             for entry in header.rela(LE, self.bytes)?.map_or(&[][..], |(entries, _)| entries) {
-                let at = entry.r_offset.get(LE);
+                let at = entry.r_offset(LE).into();
                 let section = self.section_holding(header, at)?;
                 section.relocations.push(Relocation {
                     offset: at - section.address,
                     symbol: entry.r_sym(LE, false).checked_sub(1).map(|index| first.saturating_add(index)),
                     kind: entry.r_type(LE, false),
-                    addend: entry.r_addend.get(LE),
+                    addend: entry.r_addend(LE).into(),
                 });
             }
         }
         Ok(())
     }
 
-    fn section_holding(&mut self, table: &elf::SectionHeader64<LittleEndian>, at: u64) -> Result<&mut Section, Error> {
+    fn section_holding(&mut self, table: &Elf::SectionHeader, at: u64) -> Result<&mut Section, Error> {
         let index = if self.linked {
             let holds = |s: &Section| s.is_loaded() && at.checked_sub(s.address).is_some_and(|at| at < s.size());
             self.object.sections.iter().position(holds)

@@ -94,3 +94,11 @@ fn damaged_files_load_or_give_an_error() {
         assert!(refused > 50);
     }
 }
+
+#[test]
+fn a_32_bit_object_reads_back_only_as_one() {
+    let (narrow, wide) = (sample().to_relocatable_32().unwrap(), sample().to_relocatable().unwrap());
+    assert!(Object::is_elf_32(&narrow) && !Object::is_elf_32(&wide));
+    assert_eq!(Object::read_32(&narrow).unwrap(), Object::read(&wide).unwrap());
+    assert!(Object::read(&narrow).is_err() && Object::read_32(&wide).is_err());
+}

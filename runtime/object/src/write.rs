@@ -9,11 +9,20 @@ use crate::{Error, Object, Place, Section, Symbol, elf};
 impl Object {
     /// The bytes of a relocatable ELF file.
     pub fn to_relocatable(&self) -> Result<Vec<u8>, Error> {
+        self.write_relocatable(true)
+    }
+
+    /// The same in 32-bit ELF.
+    pub fn to_relocatable_32(&self) -> Result<Vec<u8>, Error> {
+        self.write_relocatable(false)
+    }
+
+    fn write_relocatable(&self, is_64: bool) -> Result<Vec<u8>, Error> {
         let rela_name =
             |section: &Section| (!section.relocations.is_empty()).then(|| [".rela", &section.name].concat());
         let rela_names: Vec<_> = self.sections.iter().map(rela_name).collect();
         let mut bytes = Vec::new();
-        let mut writer = Writer::new(Endianness::Little, true, &mut bytes);
+        let mut writer = Writer::new(Endianness::Little, is_64, &mut bytes);
 
         writer.reserve_file_header();
         writer.reserve_null_section_index();
