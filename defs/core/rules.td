@@ -38,6 +38,11 @@ class DenormalGuard<bit kept> : Guard<[]> {
   bit keeps = kept;
 }
 
+// A target with a record of this class has no mode: it flushes denormals, and treats a signalling NaN as any other.
+class AlwaysFlushes;
+// A target with a record of this class keeps a condition as a register of zeros or of ones.
+class WholeConditions;
+
 // `(unless (guard ...))` holds where the guard does not.
 def unless;
 

@@ -69,6 +69,11 @@ impl<'a> Model<'a> {
         if let NodeKind::Operation(operation) = expr[id].kind { self.operations[operation].name } else { "" }
     }
 
+    /// Whether the target has a record of a class.
+    pub fn declares(&self, class: &str) -> bool {
+        self.target.records.defs_of(class).next().is_some()
+    }
+
     /// A value as a rule would have it, with a type on each variable where it first occurs.
     pub fn show(&self, expr: &Expr, root: NodeId, seen: &mut Vec<NodeId>) -> String {
         let node = &expr[root];

@@ -79,7 +79,8 @@ impl<'a> Trial<'a> {
         let Written { expr, root, .. } = rule;
         let ty = check_is_pure(model, expr, *root)?;
         let asks = |name: &str| rule.guards.iter().any(|(guard, _, wanted)| *wanted && guard.name() == name);
-        let mut mode = Mode::IEEE;
+        let flushing = Mode { f32: Denormals::FLUSH, others: Denormals::FLUSH, ieee: false, ..Mode::IEEE };
+        let mut mode = if model.declares("AlwaysFlushes") { flushing } else { Mode::IEEE };
         for (guard, _, wanted) in rule.guards.iter().filter(|(guard, ..)| guard.is_a("DenormalGuard")) {
             mode.f32 = if guard.get::<bool>("keeps")? == *wanted { Denormals::KEEP } else { Denormals::FLUSH };
         }
@@ -129,7 +130,8 @@ impl<'a> Trial<'a> {
         let mut result = Translator::new(model, &mut trial.program, mode, reading);
         let actual = result.node(expr, rule.outcome, &mut known)?;
         // Where narrow values are kept extended, the whole register must be right.
-        let ty = if model.target.extends_narrow() && actual.ty.bits() > ty.bits() { actual.ty } else { ty };
+        let is_extended = model.target.extends_narrow() || (ty == Type::I1 && model.declares("WholeConditions"));
+        let ty = if is_extended && actual.ty.bits() > ty.bits() { actual.ty } else { ty };
         if ty != trial.judge.ty {
             trial.judge.ty = ty;
             trial.expected.iter_mut().for_each(|term| *term = result.resize(*term, ty));

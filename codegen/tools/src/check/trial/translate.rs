@@ -298,6 +298,9 @@ impl<'a, 'b> Translator<'a, 'b> {
         if self.model.target.extends_narrow() {
             return if term.ty == Type::I1 { Term { ty, ..term } } else { self.sign_extend(term, ty) };
         }
+        if term.ty == Type::I1 && self.model.declares("WholeConditions") {
+            return self.sign_extend(term, ty);
+        }
         let (junk, at) = (self.program.push(Step::Junk, &[], WORD), self.program.constant(term.ty.bits().into(), WORD));
         self.on_words(|_, v| v[0] | v[1] << v[2], &[term, junk, at], ty)
     }
