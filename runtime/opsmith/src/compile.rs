@@ -28,9 +28,10 @@ pub fn compile(ir: impl AsRef<[u8]>, options: &Options) -> Result<Compiled, Erro
     let triple = own.as_deref().filter(|triple| !triple.is_empty()).unwrap_or(DEFAULT_TRIPLE);
     match triple.split('-').next() {
         Some("amdgcn") => opsmith_amdgpu_compiler::compile(text, triple, options),
+        Some("r600") => opsmith_r600::compile(text, options),
         Some("riscv64") => opsmith_riscv::compile(text, options),
         _ => Err(Error::Options(format!(
-            "there is no back end for the triple '{triple}'; there is one for amdgcn and one for riscv64"
+            "there is no back end for the triple '{triple}'; there is one each for amdgcn, r600 and riscv64"
         ))),
     }
 }

@@ -7,12 +7,14 @@ use opsmith_object::elf;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Architecture {
     Amdgpu,
+    R600,
     Riscv,
 }
 
 impl Architecture {
     pub fn of_triple(triple: &str) -> Architecture {
         match triple.split('-').next() {
+            Some("r600") => Architecture::R600,
             Some("riscv64") => Architecture::Riscv,
             _ => Architecture::Amdgpu,
         }
@@ -22,6 +24,7 @@ impl Architecture {
         const E_MACHINE: usize = 18;
         match bytes.get(E_MACHINE..).and_then(|rest| rest.first_chunk()).map(|&field| u16::from_le_bytes(field)) {
             Some(elf::EM_RISCV) => Architecture::Riscv,
+            _ if opsmith_r600::is_object(bytes) => Architecture::R600,
             _ => Architecture::Amdgpu,
         }
     }
@@ -29,6 +32,7 @@ impl Architecture {
     pub fn isa(self) -> &'static Isa {
         match self {
             Architecture::Amdgpu => &opsmith_amdgpu_isa::ISA,
+            Architecture::R600 => &opsmith_r600::ISA,
             Architecture::Riscv => &opsmith_riscv::isa::ISA,
         }
     }

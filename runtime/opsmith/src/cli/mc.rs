@@ -12,6 +12,9 @@ use opsmith_riscv as riscv;
 use super::architecture::Architecture;
 use super::{Failure, files};
 
+const NO_R600: &str =
+    "R600 has no assembler or disassembler; `opsmith run --trace` shows the instructions of an object";
+
 const EXAMPLES: &str = "Examples:
   opsmith mc -triple=amdgcn-amd-amdhsa -mcpu=gfx1100 -filetype=hsaco kernel.s -o kernel.hsaco
   echo 'v_add_f32 v0, v1, v2' | opsmith mc -mcpu=gfx900 -show-encoding
@@ -80,6 +83,7 @@ impl Target {
                 let target = TargetOptions { triple, cpu, features, version, ..TargetOptions::default() };
                 Environment::new(&target).map(Target::Amdgpu).map_err(Failure::input)
             }
+            Architecture::R600 => Err(Failure::input(NO_R600)),
             _ if options.check_timing || options.filetype == FileType::Hsaco => {
                 Err(Failure::usage("-check-timing and -filetype=hsaco are only for amdgcn"))
             }
@@ -129,6 +133,7 @@ pub fn run(options: Options) -> Result<(), Failure> {
             Architecture::Amdgpu => {
                 assembly::disassemble(&bytes, &features, options.show_encoding).map_err(|it| refuse(&it))
             }
+            Architecture::R600 => Err(refuse(&NO_R600)),
             Architecture::Riscv => {
                 riscv::assembler::disassemble(&bytes, options.show_encoding).map_err(|it| refuse(&it))
             }

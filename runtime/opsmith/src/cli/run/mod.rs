@@ -1,6 +1,7 @@
 //! `opsmith run`: runs a kernel in the emulator.
 
 mod argument;
+mod r600;
 mod riscv;
 
 use std::io::{self, IsTerminal, Write};
@@ -8,7 +9,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use opsmith::FileType;
-use opsmith_amdgpu_emulator::{Argument, Error, Event, Launch, Program, Site, Stats};
+use opsmith_amdgpu_emulator::{Argument, Error, Event, Launch, Program, Site};
 
 use self::argument::Spec;
 use super::architecture::Architecture;
@@ -76,6 +77,7 @@ pub fn run(options: Options) -> Result<(), Failure> {
     }
     match Architecture::of_elf(&code) {
         Architecture::Amdgpu => run_kernel(&options, &code),
+        Architecture::R600 => r600::run(&options, &code),
         Architecture::Riscv => riscv::run(&options, &code),
     }
 }
@@ -97,9 +99,11 @@ fn run_kernel(options: &Options, code: &[u8]) -> Result<(), Failure> {
         Error::Fault { .. } => Failure { status: 4, ..Failure::input(error) },
         _ => Failure::input(error),
     })?;
-    let Stats { instructions, cycles, steps, .. } = stats;
-    let stats = format!(r#"{{"instructions": {instructions}, "cycles": {cycles}, "steps": {steps}}}"#);
-    write_results(options, &arguments, &stats)
+    write_results(options, &arguments, &gpu_stats(stats.instructions, stats.cycles, stats.steps))
+}
+
+fn gpu_stats(instructions: u64, cycles: u64, steps: u64) -> String {
+    format!(r#"{{"instructions": {instructions}, "cycles": {cycles}, "steps": {steps}}}"#)
 }
 
 fn write_results(options: &Options, arguments: &[Argument], stats: &str) -> Result<(), Failure> {
