@@ -27,10 +27,7 @@ impl Reader<'_> {
             self.cursor.skip_brackets()?;
         } else {
             self.cursor.expect(b'(')?;
-            let is_direct = |callee: &Value| {
-                matches!(self.body.function[*callee].op, Op::GLOBAL_ADDRESS | Op::BITCAST | Op::ADDRSPACECAST)
-            };
-            let is_indirect = !call.args.first().is_none_or(is_direct);
+            let is_indirect = intrinsic.is_none() && !self.is_function(call.args[0]);
             self.list(b')', |this| this.call_argument(&mut call, is_indirect))?;
         }
         self.function_attributes(None, &mut Default::default())?;
@@ -70,6 +67,15 @@ impl Reader<'_> {
         *cached = cached.or_else(|| Intrinsic::named(name, self.target.operations));
         let intrinsic = cached.ok_or_else(|| start.error(format!("the intrinsic @{name} is not supported")))?;
         Ok(Some((intrinsic, symbol)))
+    }
+
+    /// Whether a callee is a function by name, perhaps inside a cast or two.
+    fn is_function(&self, callee: Value) -> bool {
+        let function = &self.body.function;
+        let inner = |&value: &Value| {
+            matches!(function[value].op, Op::BITCAST | Op::ADDRSPACECAST).then(|| function.arg(value, 0))
+        };
+        std::iter::successors(Some(callee), inner).take(4).any(|value| function[value].op == Op::GLOBAL_ADDRESS)
     }
 
     /// An indirect call has no header to say later how its arguments are extended, so they are extended here.

@@ -15,7 +15,8 @@ define i64 @aligned([9 x i64] %others, i128 %wide) {
 ; Only the call says how an indirect call's arguments are extended.
 ; CALL indirect 384 = 0
 define i64 @indirect(i64 %x) {
-  %callee = load volatile ptr, ptr @pointer
+  %address = load volatile i64, ptr @pointer
+  %callee = inttoptr i64 %address to ptr
   %byte = trunc i64 %x to i8
   %sum = call i64 %callee(i8 signext %byte, i8 zeroext %byte)
   ret i64 %sum
