@@ -50,14 +50,16 @@ def exercise(example: str) -> str | None:
     if len(operands) < 2 or mnemonic in ("fence", "jal", "jalr"):
         return None
     if "(" in text:
-        lines = f"sd a2, 0(sp)\nsd a0, 8(sp)\n{mnemonic} a1, 5(sp)\nld a2, 0(sp)\nld a3, 8(sp)"
+        lines = f"sd a2, 0(sp)\nsd a0, 8(sp)\nnot a1, a0\n{mnemonic} a1, 5(sp)\nld a2, 0(sp)\nld a3, 8(sp)"
     elif mnemonic.startswith("b"):
         lines = f"li a1, 1\n{mnemonic} a0, a2, 1f\nli a1, 0\n1:"
     else:
         sources = [it if it[-1].isdigit() and not it[0].isalpha() else own
                    for it, own in zip(operands[1:], ["a0", "a2"], strict=False)]  # fmt: skip
         lines = f"{mnemonic} a1, {', '.join(sources)}"
-    cases = [f"li a0, {a}\nli a2, {b}\nli a3, 0\n{lines}\ncall show" for a in OPERANDS for b in OPERANDS]
+    # qemu 7.2 counts on into the high half of ctzw's input, where the manual stops at 32.
+    firsts = [a for a in OPERANDS if mnemonic != "ctzw" or a % 2**32 or not a]
+    cases = [f"li a0, {a}\nli a2, {b}\nli a3, 0\n{lines}\ncall show" for a in firsts for b in OPERANDS]
     return "\n".join([
         ".globl main\nmain: addi sp, sp, -32\nsd ra, 24(sp)",
         *cases,

@@ -21,6 +21,7 @@ fn results_that_the_ir_leaves_open() {
         ("mulhsu a0, a0, a1", -2, -1, -2),
         ("sll a0, a0, a1", 1, 65, 2),
         ("sraw a0, a0, a1", 1 << 31, 33, LEAST_WORD / 2),
+        ("ctzw a0, a0", i64::MIN, 0, 32),
         ("orc.b a0, a0", 0x0001_0080_0000_7f00, 0, 0x00ff_00ff_0000_ff00),
         ("add zero, a0, a1\nmv a0, zero", 1, 2, 0),
     ] {
