@@ -49,3 +49,11 @@ class Jump<OperandClass label> : Pseudo<(outs), (ins label:$target)> {
   let isBranch = true;
   let noFallthrough = true;
 }
+
+// A `va_list` is one pointer, to the next argument. A front end writes out what `va_arg` does with it.
+let readsMemory = true, writesMemory = true in {
+  def va_start : Operation<void, [AnyPointer]>, Intrinsic<"va_start">;
+  def va_end : Operation<void, [AnyPointer]>, Intrinsic<"va_end">;
+  // The copy, then the original.
+  def va_copy : Operation<void, [AnyPointer, AnyPointer]>, Intrinsic<"va_copy">;
+}

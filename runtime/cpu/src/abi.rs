@@ -47,6 +47,12 @@ pub fn lower<M: Machine>(context: &Context, function: &mut Function, source: u32
     outcome.map(|()| places)
 }
 
+/// How many argument registers a function stores below its stack arguments, so that `va_arg` finds all in one row.
+pub fn stored_registers<M: Machine>(function: &Function) -> u32 {
+    let starts_list = function.placed().any(|value| function[value].op == M::DESCRIPTION.va_start);
+    if starts_list { M::DESCRIPTION.arguments.len() as u32 } else { 0 }
+}
+
 fn check_header<M: Machine>(header: &Header) -> std::result::Result<(), String> {
     if !CONVENTIONS.contains(&&*header.convention) {
         return Err(format!("the calling convention {} is not supported", header.convention));

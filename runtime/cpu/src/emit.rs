@@ -1,6 +1,7 @@
 //! From allocated machine IR to instructions: the prologue, the epilogue, copies and spills.
 //!
-//! From the stack pointer up, a frame has what selection put there, the spill slots, and the saved registers.
+//! From the stack pointer up, a frame has what selection put there, the spill slots, the saved registers, and the
+//! argument registers that a variadic function stores.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -29,10 +30,12 @@ struct Emitter<M> {
     slots: Range<u16>,
     saved: Vec<Reg>,
     size: i64,
+    /// Where the arguments in memory start.
+    arguments: i64,
     machine: PhantomData<M>,
 }
 
-pub fn blocks<M: Machine>(function: &mir::Function, slots: Range<u16>) -> Vec<Block> {
+pub fn blocks<M: Machine>(function: &mir::Function, slots: Range<u16>, stored_registers: u32) -> Vec<Block> {
     let d = &M::DESCRIPTION;
     let mut written = vec![false; d.isa.unit_count().max(slots.end.into())];
     for inst in function.blocks.iter().flat_map(mir::Block::insts) {
@@ -42,8 +45,10 @@ pub fn blocks<M: Machine>(function: &mir::Function, slots: Range<u16>) -> Vec<Bl
     let saved = [d.link].into_iter().chain(d.callee_saved.iter().copied());
     let saved: Vec<Reg> = saved.filter(|reg| written[usize::from(reg.unit)]).collect();
     let variables = function.frame.size;
-    let size = (variables + (slots.len() + saved.len()) as u32 * WORD).next_multiple_of(d.stack_alignment).into();
-    let mut emitter = Emitter::<M> { code: Code::default(), variables, slots, saved, size, machine: PhantomData };
+    let words = (slots.len() + saved.len()) as u32 + stored_registers;
+    let size = i64::from((variables + words * WORD).next_multiple_of(d.stack_alignment));
+    let (code, arguments) = (Code::default(), size - i64::from(stored_registers * WORD));
+    let mut emitter = Emitter::<M> { code, variables, slots, saved, size, arguments, machine: PhantomData };
 
     let mut copies = ParallelCopy::default();
     emitter.prologue();
@@ -86,6 +91,11 @@ impl<M: Machine> Emitter<M> {
             M::add(&mut self.code, Self::SP, Self::SP, -self.size);
             self.access_saved(M::DESCRIPTION.store);
         }
+        for (&register, offset) in
+            M::DESCRIPTION.arguments.iter().zip((self.arguments..self.size).step_by(WORD as usize))
+        {
+            M::access(&mut self.code, M::DESCRIPTION.store, register, Self::SP, offset);
+        }
     }
 
     fn epilogue(&mut self) {
@@ -98,7 +108,7 @@ impl<M: Machine> Emitter<M> {
 
     fn access_saved(&mut self, opcode: Opcode) {
         for (&register, count) in self.saved.iter().zip(1..) {
-            M::access(&mut self.code, opcode, register, Self::SP, self.size - i64::from(count * WORD));
+            M::access(&mut self.code, opcode, register, Self::SP, self.arguments - i64::from(count * WORD));
         }
     }
 
@@ -146,8 +156,8 @@ impl<M: Machine> Emitter<M> {
             Source::Constant(bits) => self.code.push(d.constant, &[to.into(), i64::from(bits as i32).into()]),
             Source::Symbol(symbol) => self.code.push(d.address, &[to.into(), mc::Operand::Symbol(symbol)]),
             Source::Slot(offset) => {
-                let in_caller = offset.checked_sub(self.variables).map(|beyond| self.size + i64::from(beyond));
-                M::add(&mut self.code, to, Self::SP, in_caller.unwrap_or(offset.into()));
+                let argument = offset.checked_sub(self.variables).map(|beyond| self.arguments + i64::from(beyond));
+                M::add(&mut self.code, to, Self::SP, argument.unwrap_or(offset.into()));
             }
         }
         unit

@@ -1,7 +1,7 @@
 //! What a target tells the pipeline.
 
 use opsmith_engine::rules::{Guards, Rules};
-use opsmith_ir::{Module, Operations};
+use opsmith_ir::{Module, Op, Operations};
 use opsmith_mc::{Form, Inst, Isa, Opcode, Operand, Reg, RegisterFile, Subtarget};
 
 /// A 64-bit CPU. The implementer answers the guards of its rules.
@@ -42,6 +42,9 @@ pub struct Description {
     pub isa: &'static Isa,
     pub rules: &'static Rules,
     pub operations: Operations,
+    pub va_start: Op,
+    pub va_end: Op,
+    pub va_copy: Op,
 
     pub file: RegisterFile,
     pub arguments: &'static [Reg],
@@ -79,6 +82,9 @@ macro_rules! description {
             isa: &$isa::ISA,
             rules: &$lowering::rules::RULES,
             operations: $lowering::operation::OPERATIONS,
+            va_start: $lowering::operation::VA_START,
+            va_end: $lowering::operation::VA_END,
+            va_copy: $lowering::operation::VA_COPY,
             $($role: $isa::table::CallingConvention::ALL[0].$role,)*
             $($opcode: $isa::table::CommonInstructions::ALL[0].$opcode,)*
         }

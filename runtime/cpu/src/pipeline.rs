@@ -1,12 +1,14 @@
 //! The passes that compile a module, in order.
 
+use std::ops::Range;
+
 use opsmith_engine::mir::{self, Bank};
 use opsmith_engine::regalloc::{self, Allocator, Budget};
 use opsmith_engine::rules::Matcher;
 use opsmith_engine::structure::Structure;
 use opsmith_engine::{Compiled, Error, FileType, Options, Trace, Warning, legalize};
 use opsmith_ir::passes::{self, Context};
-use opsmith_ir::{self as ir, DomTree, Function, Header, LoopForest, Module, Symbol, Target};
+use opsmith_ir::{self as ir, DomTree, Function, Header, LoopForest, Symbol, Target};
 use opsmith_mc::{Listing, Subtarget, SubtargetError};
 
 use crate::layout::{self, Line};
@@ -107,66 +109,68 @@ struct Job<'a, 'options> {
 impl Job<'_, '_> {
     fn run<M: Machine>(self, mut ir: Function) -> ir::Result<Vec<Line>> {
         let Job { context, symbol, subtarget, options, allocator, trace } = self;
-        let (module, file): (&Module, _) = (context.module, M::DESCRIPTION.file);
+        let module = context.module;
         let (name, source) = (&*module[symbol].name, module[symbol].source);
         let failed = |error: &dyn std::fmt::Display| ir::Error::new(source, format!("in function {name}: {error}"));
         let matcher = &Matcher::new(M::DESCRIPTION.rules, subtarget);
         macro_rules! pass {
-            ($name:literal, $code:expr, $work:expr) => {{
+            ($name:literal, $work:expr) => {{
                 let result = $work;
-                trace.after($name, name, &$code);
+                trace.after($name, name, &ir.display(module));
                 result
             }};
         }
 
-        pass!("read", ir.display(module), ());
-        pass!("promote-allocas", ir.display(module), passes::promote_allocas(context, &mut ir));
-        pass!("simplify", ir.display(module), passes::simplify(context, &mut ir));
-        let no_atomics = &|_, _, _| false;
-        pass!(
-            "expand-memory-operations",
-            ir.display(module),
-            passes::expand_memory_operations(context, &mut ir, no_atomics)?
-        );
+        pass!("read", ());
+        pass!("promote-allocas", passes::promote_allocas(context, &mut ir));
+        pass!("simplify", passes::simplify(context, &mut ir));
+        pass!("expand-memory-operations", passes::expand_memory_operations(context, &mut ir, &|_, _, _| false)?);
         if !options.unoptimized {
-            pass!("speculate", ir.display(module), passes::speculate(context, &mut ir));
+            pass!("speculate", passes::speculate(context, &mut ir));
         }
         if options.trap_unreachable {
             passes::trap_before_unreachable(&mut ir);
         }
-        let places = pass!("lower-abi", ir.display(module), abi::lower::<M>(context, &mut ir, source)?);
-        pass!("lower-types", ir.display(module), passes::lower_types(context, &mut ir)?);
-        pass!("widen", ir.display(module), abi::widen(module, &mut ir));
-        let (dominators, mut structure) = pass!("canonicalize", ir.display(module), canonicalize(&mut ir));
-        pass!("legalize", ir.display(module), legalize(&mut ir, &dominators, &mut structure, matcher, &M::default())?);
+        let places = pass!("lower-abi", abi::lower::<M>(context, &mut ir, source)?);
+        pass!("lower-types", passes::lower_types(context, &mut ir)?);
+        pass!("widen", abi::widen(module, &mut ir));
+        let (dominators, mut structure) = pass!("canonicalize", canonicalize(&mut ir));
+        pass!("legalize", legalize(&mut ir, &dominators, &mut structure, matcher, &M::default())?);
 
         let mut code = select::select::<M>(&ir, &places, &structure.uniformity, matcher, subtarget)?;
-        pass!("select", mir::display(&code, subtarget), ());
-        pass!("legalize-operands", mir::display(&code, subtarget), operands::legalize::<M>(&mut code, subtarget));
-        pass!("prepare", mir::display(&code, subtarget), allocator.prepare(&mut code, subtarget));
-        let unspilled = options.verify.then(|| code.clone());
-        unspilled.iter().try_for_each(|code| mir::verify(code, subtarget)).map_err(|error| failed(&error))?;
-        let mut budget = Budget::new(subtarget);
-        budget.allow(file, 0..(M::DESCRIPTION.caller_saved.len() + M::DESCRIPTION.callee_saved.len()) as u16);
-        pass!(
-            "spill",
-            mir::display(&code, subtarget),
-            allocator.spill(&mut code, &budget, file).map_err(|error| failed(&error))?
-        );
-        if !budget.allow_slots(file, allocator.pressure()[Bank::slots(file)]) {
-            return Err(failed(&"it has too many values to spill"));
-        }
-        let used = pass!(
-            "allocate",
-            mir::display(&code, subtarget),
-            allocator.allocate(&mut code, &budget).map_err(|error| failed(&error))?
-        );
-        unspilled.iter().try_for_each(|old| regalloc::check(old, &code, &budget)).map_err(|error| failed(&error))?;
-
-        let first_slot = budget.range(Bank::slots(file)).start;
-        let blocks = emit::blocks::<M>(&code, first_slot..first_slot + used[Bank::slots(file)] as u16);
-        Ok(layout::lay_out::<M>(blocks, subtarget))
+        let mut after = |pass, code: &mir::Function| trace.after(pass, name, &mir::display(code, subtarget));
+        after("select", &code);
+        operands::legalize::<M>(&mut code, subtarget);
+        after("legalize-operands", &code);
+        let slots = allocate::<M>(&mut code, subtarget, allocator, options.verify, after).map_err(|it| failed(&it))?;
+        Ok(layout::lay_out::<M>(emit::blocks::<M>(&code, slots, abi::stored_registers::<M>(&ir)), subtarget))
     }
+}
+
+/// Gives every value a register or a spill slot, and returns the units that stand for the slots.
+fn allocate<M: Machine>(
+    code: &mut mir::Function,
+    subtarget: &Subtarget,
+    allocator: &mut Allocator,
+    verify: bool,
+    mut after: impl FnMut(&'static str, &mir::Function),
+) -> Result<Range<u16>, Box<dyn std::error::Error>> {
+    let (d, mut budget) = (&M::DESCRIPTION, Budget::new(subtarget));
+    let slots = Bank::slots(d.file);
+    budget.allow(d.file, 0..(d.caller_saved.len() + d.callee_saved.len()) as u16);
+    allocator.prepare(code, subtarget);
+    after("prepare", code);
+    let unspilled = verify.then(|| code.clone());
+    unspilled.iter().try_for_each(|code| mir::verify(code, subtarget))?;
+    allocator.spill(code, &budget, d.file)?;
+    after("spill", code);
+    if !budget.allow_slots(d.file, allocator.pressure()[slots]) {
+        return Err("it has too many values to spill".into());
+    }
+    let used = allocator.allocate(code, &budget)?;
+    after("allocate", code);
+    unspilled.iter().try_for_each(|unspilled| regalloc::check(unspilled, code, &budget))?;
+    Ok(budget.range(slots).start..budget.range(slots).start + used[slots] as u16)
 }
 
 /// Brings the control flow into the order that the allocator needs. With no lanes, every value is uniform.

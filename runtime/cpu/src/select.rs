@@ -8,7 +8,7 @@ use opsmith_ir::{Block, Error, Function, Op, Result, Type, Value};
 use opsmith_mc::{Opcode, Reg, Relocation, Subtarget, Symbol};
 
 use crate::operands::{class, is_copyable, to_virtual};
-use crate::{Machine, WORD};
+use crate::{Machine, WORD, abi};
 
 /// The most bytes of stack variables, which keeps every offset in the frame within 32 bits.
 const LARGEST_FRAME: u32 = 1 << 30;
@@ -18,6 +18,9 @@ struct Cpu<M> {
     machine: M,
     /// The results that something reads, of calls that are still to be selected.
     results: Vec<Value>,
+    /// The first place that is in memory, and the first that no named argument has.
+    first_in_memory: u32,
+    first_unnamed: u32,
 }
 
 /// Selects a function. `places` has the place of each of its arguments.
@@ -38,7 +41,9 @@ pub fn select<M: Machine>(
         let (lane_preds, lane_succs) = (preds.clone(), succs.clone());
         function.blocks.push(mir::Block { preds, succs, lane_preds, lane_succs, ..Default::default() });
     }
-    let target = Cpu { machine: M::default(), results: Vec::new() };
+    let first_in_memory = M::DESCRIPTION.arguments.len() as u32 - abi::stored_registers::<M>(ir);
+    let first_unnamed = places.last().map_or(0, |last| last + 1);
+    let target = Cpu { machine: M::default(), results: Vec::new(), first_in_memory, first_unnamed };
     let s = &mut Selector::new(ir, &uses, uniformity, matcher, target, Builder::new(&mut function, subtarget));
     bind_addresses(s, &uses)?;
     for block in ir.block_ids() {
@@ -67,15 +72,31 @@ impl<M: Machine> Target for Cpu<M> {
     }
 
     fn select(s: &mut Selector<Self>, value: Value) -> Result<()> {
-        match s.ir[value].op {
-            Op::CALL => call(s, value),
-            Op::CALL_RESULT => {
-                s.target.results.push(value);
-                Ok(())
+        let (ir, d) = (s.ir, &M::DESCRIPTION);
+        match ir[value].op {
+            Op::CALL => return call(s, value),
+            Op::CALL_RESULT => s.target.results.push(value),
+            op if op == d.va_start => {
+                let (first, list) = (address_of_place(s, s.target.first_unnamed), s.operand(ir.arg(value, 0)));
+                s.b.emit(d.store, &[], &[first, list, Operand::Imm(0)]);
             }
-            _ => s.apply_pattern(value),
+            op if op == d.va_copy => {
+                let [copy, original] = [0, 1].map(|index| s.operand(ir.arg(value, index)));
+                let next = s.b.new_vreg(class::<M>()).into();
+                s.b.emit(d.load, &[next], &[original, Operand::Imm(0)]);
+                s.b.emit(d.store, &[], &[next, copy, Operand::Imm(0)]);
+            }
+            op if op == d.va_end => {}
+            _ => return s.apply_pattern(value),
         }
+        Ok(())
     }
+}
+
+/// The address of an argument that the function was passed.
+fn address_of_place<M: Machine>(s: &mut Selector<Cpu<M>>, place: u32) -> Operand {
+    let offset = s.b.function.frame.size + (place - s.target.first_in_memory) * WORD;
+    s.b.copy(class::<M>(), Operand::Slot(offset)).into()
 }
 
 /// Lays out the frame, and gives each variable its address as an operand.
@@ -188,9 +209,8 @@ fn enter<M: Machine>(s: &mut Selector<Cpu<M>>, places: &[u32]) {
         if let Some(&register) = d.arguments.get(place as usize) {
             s.b.insts()[0].operands.push(own.fixed(register).written());
         } else {
-            let slot = Operand::Slot(s.b.function.frame.size + (place - d.arguments.len() as u32) * WORD);
-            let address = s.b.copy(class::<M>(), slot);
-            s.b.emit(d.load, &[own.into()], &[address.into(), Operand::Imm(0)]);
+            let address = address_of_place(s, place);
+            s.b.emit(d.load, &[own.into()], &[address, Operand::Imm(0)]);
         }
     }
     s.b.insts().append(&mut rest);

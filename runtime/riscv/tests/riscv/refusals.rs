@@ -16,7 +16,7 @@ fn each_refusal_names_its_cause() {
         ("%x = atomicrmw add ptr %p, i64 1 monotonic", "not supported"),
         ("fence seq_cst", "fence()` is not supported on generic-rv64"),
         ("call void asm \"nop\", \"\"()", "inline assembly is not supported"),
-        ("call void @llvm.va_start.p0(ptr %p)", "@llvm.va_start.p0 is not supported"),
+        ("%x = call ptr @llvm.returnaddress(i32 0)", "@llvm.returnaddress is not supported"),
         ("call void %p(double 1.0)", "passing or returning a double"),
         ("call void (i64, ...) %p(i64 1, i128 2)", "i128 that starts in an odd register"),
         ("%x = load i128, ptr %p\n%y = udiv i128 7, %x\nstore i128 %y, ptr %p", "`udiv` is not supported on i128"),
