@@ -95,7 +95,7 @@ impl Emulator {
             (symbol.place, symbol.value) = (Place::Absolute, PUTCHAR);
         }
         loader::load(&mut memory)?;
-        let (subtarget, registers) = (isa::everything(), Vec::new());
+        let (subtarget, registers) = (isa::everything(), vec![0; ISA.unit_count()]);
         let mut this = Self { max_steps: 1 << 30, memory, subtarget, registers, stack_top: 0, heap_end: HEAP };
         this.stack_top = this.add_buffer(vec![0; STACK_BYTES]) + STACK_BYTES as u64;
         Ok(this)
