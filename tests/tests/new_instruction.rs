@@ -65,7 +65,7 @@ fn the_riscv_tutorial_prints_what_it_says() {
 
     let folder = &*REBUILT;
     fs::write(folder.join("mix.ll"), ir).unwrap();
-    let sessions = blocks(TUTORIAL, "console").concat();
+    let sessions = blocks(TUTORIAL, "shell-session").concat();
     let steps: Vec<_> = sessions.split("$ ").filter_map(|step| step.split_once('\n')).collect();
     assert!(steps.len() > 5);
     for (command, shown) in steps.into_iter().filter(|&(command, _)| command != "cargo build") {
