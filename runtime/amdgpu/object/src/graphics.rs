@@ -1,5 +1,7 @@
 //! The register settings that Mesa and PAL read instead of a descriptor.
 
+use std::collections::BTreeMap;
+
 use opsmith_amdgpu_isa::bits::{ComputePgmRsrc2, TmpringSize};
 use opsmith_amdgpu_isa::table::{ConfigRegister, PixelInput};
 use rmpv::Value;
@@ -25,6 +27,8 @@ fn registers(function: &Function, summary: &Summary) -> Vec<(ConfigRegister, u32
     rsrc1.set_wgp_mode(false);
     rsrc1.set_memory_ordered(false);
     rsrc1.set_forward_progress(false);
+    rsrc1.0 |= u32::from(program.rsrc1.memory_ordered()) << stage.memory_ordered_bit;
+    rsrc1.0 |= stage.wgp_mode_bit.map_or(0, |bit| u32::from(program.rsrc1.wgp_mode()) << bit);
     rsrc2.set_scratch(program.rsrc2.scratch());
     let mut registers = vec![(stage.rsrc1, rsrc1.0), (stage.rsrc2, rsrc2.0)];
     if stage == ShaderStage::Pixel {
@@ -56,6 +60,7 @@ pub(crate) fn config_words(function: &Function, summary: &Summary) -> impl Itera
 /// The PAL metadata of a module. A pipeline has one function for each stage, so the last one counts.
 pub(crate) fn pal_metadata(functions: &[Function], summaries: &[Summary]) -> Value {
     let (mut stages, mut callables, mut settings) = (Map::default(), Map::default(), Map::default());
+    let mut wave32_bits = BTreeMap::<ConfigRegister, u32>::new();
     for (function, summary) in functions.iter().zip(summaries) {
         let mut entry = Map::default();
         entry.set(".sgpr_count", summary.sgprs).set(".vgpr_count", summary.vgprs.max(1));
@@ -70,6 +75,9 @@ pub(crate) fn pal_metadata(functions: &[Function], summaries: &[Summary]) -> Val
         entry.set(".scratch_memory_size", scratch_bytes.next_multiple_of(16));
         if summary.program.properties.wave32() {
             entry.set(".wavefront_size", 32);
+            if let FunctionKind::Shader(stage) = function.kind {
+                *wave32_bits.entry(stage.wave32_register).or_default() |= 1 << stage.wave32_bit;
+            }
         }
         stages.replace(format!(".{name}"), entry.finish());
         // PAL numbers the registers by dwords.
@@ -77,6 +85,7 @@ pub(crate) fn pal_metadata(functions: &[Function], summaries: &[Summary]) -> Val
             .into_iter()
             .for_each(|(register, value)| settings.replace(register.address / 4, value));
     }
+    wave32_bits.into_iter().for_each(|(register, bits)| settings.replace(register.address / 4, bits));
     let mut pipeline = Map::default();
     for (key, part) in [(".hardware_stages", stages), (".registers", settings), (".shader_functions", callables)] {
         pipeline.set_some(key, (!part.is_empty()).then(|| part.finish()));

@@ -229,6 +229,25 @@ fn each_system_gets_its_own_header() {
 }
 
 #[test]
+fn each_shader_stage_has_its_own_bits_for_rdna() {
+    let environment = environment("amdgcn-amd-amdpal", "gfx1030", "", None);
+    let mode = Mode { ieee: false, ..Mode::default() };
+    let shader = |stage: ShaderStage| Function {
+        name: stage.name.into(),
+        kind: FunctionKind::Shader(stage),
+        mode,
+        ..Function::default()
+    };
+    let module = Module { functions: ShaderStage::ALL.iter().copied().map(shader).collect(), ..Module::default() };
+    let text = write_assembly(&environment, &module).unwrap().text;
+    let rsrc1 = [(0x2c0a, 0x22f0000), (0x2c4a, 0x82f0000), (0x2c8a, 0xa2f0000), (0x2e12, 0xe02f0000u32)];
+    for (register, value) in rsrc1.into_iter().chain([(0x2e00, 0x8000), (0xa1b6, 0x8000), (0xa2d5, 0xc00000)]) {
+        let words = [format!("{register}:"), value.to_string()];
+        assert!(text.lines().any(|line| line.split_whitespace().eq(&words)), "{register:#x} in:\n{text}");
+    }
+}
+
+#[test]
 fn a_shift_on_gfx90a_gets_the_register_after_its_amount() {
     let granted = |cpu| {
         let environment = environment(HSA, cpu, "", None);
