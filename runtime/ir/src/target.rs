@@ -13,7 +13,7 @@ pub struct Space {
     pub memories: u8,
     /// Nothing writes to it while a kernel runs.
     pub constant: bool,
-    /// A cast between two such spaces keeps a pointer's bits.
+    /// A cast between two such spaces keeps a pointer's bits. A cast from one to any other space makes null all ones.
     pub flat_addresses: bool,
     /// The most bytes that one access moves: a power of two, at least 4.
     pub widest_access: u32,

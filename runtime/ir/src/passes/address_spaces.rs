@@ -59,7 +59,8 @@ pub fn infer_address_spaces(context: &Context, function: &mut Function) -> bool 
                 _ if moved => pointer_operands(function, value).unwrap_or_default(),
                 Op::MEMCPY | Op::MEMMOVE => 0..2,
                 _ if function.info(value).traits.contains(Traits::ACCESS) => 0..1,
-                _ if function.info(value).comparison.is_some() && space_of(x) == space_of(y) => 0..2,
+                // Not the ordered comparisons: null is the least generic pointer, but need not be in another space.
+                Op::ICMP_EQ | Op::ICMP_NE if space_of(x) == space_of(y) => 0..2,
                 _ => 0..0,
             };
             for index in 0..function.args(value).len() {

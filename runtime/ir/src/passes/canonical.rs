@@ -1,7 +1,9 @@
 //! Brings control flow into the form that uniformity analysis and structuring rely on.
 
+use super::clean_blocks::clean_blocks;
 use super::close_loops::close_loops;
 use super::reducible::add_headers;
+use super::remove_dead_code;
 use crate::edges::Values;
 use crate::{Block, DomTree, Function, LoopForest, Op, Type};
 
@@ -25,6 +27,7 @@ pub fn trap_before_unreachable(function: &mut Function) {
 /// - A value made in a loop is used outside it only by phis on the loop's exits.
 /// - The blocks are numbered so that those of a loop are together, and only back edges lead to a lower number.
 pub fn canonicalize_control_flow(function: &mut Function) {
+    drop_impossible_edges(function);
     let exit = unify_exits(function);
     if function.blocks.len() == 1 {
         return;
@@ -37,6 +40,24 @@ pub fn canonicalize_control_flow(function: &mut Function) {
     close_loops(function, &dominators, &loops);
     let order: Vec<Block> = loops.layout().iter().copied().filter(|&block| block != exit).chain([exit]).collect();
     function.reorder_blocks(&order);
+}
+
+/// A branch never goes to a bare `unreachable`. This waits until [`trap_before_unreachable`] has had its turn.
+fn drop_impossible_edges(function: &mut Function) {
+    if !function.may_contain(Op::UNREACHABLE) {
+        return;
+    }
+    for block in function.block_ids() {
+        let [yes, no] = function[block].succs[..] else { continue };
+        let is_bare = |&(to, _): &(Block, Block)| function[function[to].insts[0]].op == Op::UNREACHABLE;
+        if let Some((dropped, kept)) = [(yes, no), (no, yes)].into_iter().find(is_bare) {
+            function.set_jump(block, kept);
+            function.remove_pred(block, dropped);
+        }
+    }
+    if clean_blocks(function) {
+        remove_dead_code(function);
+    }
 }
 
 /// False only if the function has no cycle.

@@ -1,5 +1,6 @@
 //! The order of the passes that come before types are lowered.
 
+use super::arguments::copy_arguments;
 use super::{
     Context, expand_memory_operations, forward_loads, infer_address_spaces, inline, mark_invariant_loads,
     promote_allocas, remove_dead_code, rotate_loops, simplify, speculate, spread_indexed_accesses, thread_branches,
@@ -46,6 +47,7 @@ pub fn optimize(
             result
         }};
     }
+    copy_arguments(context, function);
     run!("inline", inline; ?);
     // Whatever has been through LLVM's optimiser has no such slot, and needs none of the passes that this guards.
     let unoptimised = run!("promote-allocas", promote_allocas);

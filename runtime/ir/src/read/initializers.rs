@@ -102,6 +102,9 @@ impl Reader<'_> {
                 Op::GLOBAL_ADDRESS => return Some((Some(inst.symbol()), addend)),
                 Op::BITCAST => {}
                 Op::ADDRSPACECAST if flat(inst.cast_spaces().0) && flat(inst.cast_spaces().1) => {}
+                Op::ADDRSPACECAST if flat(inst.cast_spaces().0) && self.number(x)? == 0 => {
+                    return Some((None, addend.wrapping_sub(1) & inst.ty.mask()));
+                }
                 Op::PTRADD | Op::ADD => addend = addend.wrapping_add(self.number(y)?),
                 Op::SUB => addend = addend.wrapping_sub(self.number(y)?),
                 _ => {

@@ -25,10 +25,10 @@ pub(super) fn lower(function: &mut Function, Switch { block, mut default, cases 
     let Some(terminator) = function[block].insts.pop() else { return };
     let value = function.arg(terminator, 0);
     // If no other value can occur, the last case needs no test.
-    let ends = |to: Block| function[to].insts.first().is_some_and(|&first| function[first].op == Op::UNREACHABLE);
     let covered = function.known(value).max(function.ty(value)).checked_add(1) == Some(cases.len() as u64);
     if let Some(&(last, to)) = cases.last()
-        && (ends(default) || (covered && last + 1 == cases.len() as u64))
+        && covered
+        && last + 1 == cases.len() as u64
     {
         default = to;
     }

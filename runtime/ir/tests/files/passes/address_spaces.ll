@@ -39,3 +39,12 @@ define void @only_a_kernel_knows_its_arguments(ptr %out) {
   store i32 1, ptr %out
   ret void
 }
+
+define amdgpu_kernel void @null_stays_the_least(ptr %out, i32 %x) {
+  %c = icmp slt i32 %x, 0
+  %start = addrspacecast ptr addrspace(3) @shared to ptr
+  %p = select i1 %c, ptr null, ptr %start
+  %below = icmp ult ptr %p, %start
+  store i1 %below, ptr %out
+  ret void
+}

@@ -22,6 +22,7 @@ latch:
 hit:
   ret i32 %i
 miss:
+  call void @llvm.trap()
   unreachable
 }
 

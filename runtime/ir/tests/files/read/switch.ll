@@ -1,4 +1,4 @@
-; Neighbouring cases with one destination are one test, and an unreachable default needs none.
+; Neighbouring cases with one destination are one test.
 define i32 @ranges(i32 %key) {
 entry:
   switch i32 %key, label %never [

@@ -37,7 +37,7 @@ pub fn run(module: &Module, symbol: Symbol, function: &Function, seed: u64) -> O
     let (mut bytes, mut buffers, offsets) = (Vec::new(), Vec::new(), argument_offsets(header));
     for (param, &offset) in header.params.iter().zip(&offsets) {
         bytes.resize(offset as usize, 0);
-        if param.ty.is_some_and(Type::is_pointer) && !param.by_reference {
+        if param.ty.is_some_and(Type::is_pointer) && !param.by_reference && !param.by_value {
             buffers.push(machine.allocate(1, fill(BUFFER_BYTES)));
             bytes.extend(buffers[buffers.len() - 1].to_le_bytes());
         } else {
@@ -47,7 +47,9 @@ pub fn run(module: &Module, symbol: Symbol, function: &Function, seed: u64) -> O
     bytes.resize(bytes.len().next_multiple_of(16), 0);
     machine.arguments = machine.allocate(4, bytes.clone());
     let argument = |it: &opsmith_ir::Argument| match (offsets[it.param as usize] + it.offset) as usize {
-        at if header.params[it.param as usize].by_reference => vec![u128::from(machine.arguments) + at as u128],
+        at if header.params[it.param as usize].by_reference || header.params[it.param as usize].by_value => {
+            vec![u128::from(machine.arguments) + at as u128]
+        }
         at => from_bytes(function.ty(it.value), &bytes[at..][..it.bits.div_ceil(8) as usize]),
     };
     let args = function.arguments.iter().map(argument).collect();

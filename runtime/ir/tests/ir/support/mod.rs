@@ -90,6 +90,7 @@ pub fn compile(
             "spread-indexed-accesses" => _ = passes::spread_indexed_accesses(context, function),
             "thread-branches" => _ = passes::thread_branches(context, function),
             "shorten-divisions" => passes::shorten_divisions(function)?,
+            "trap-unreachable" => passes::trap_before_unreachable(function),
             "simplify" => passes::simplify(context, function),
             "mark-invariant-loads" => passes::mark_invariant_loads(context, function),
             "speculate" => passes::speculate(context, function),
