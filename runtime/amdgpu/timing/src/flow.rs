@@ -1,5 +1,7 @@
 //! Forward data flow over a listing, and inserting instructions into one.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use opsmith_amdgpu_isa::table::ElfRelocation;
@@ -147,19 +149,19 @@ pub(crate) fn edit_forwards<S: State>(
     let mut edits = Edits::new(listing);
     let mut dirty = vec![false; count];
     let Some(first) = states.first_mut() else { return };
-    (*first, dirty[0]) = (Some(entry), true);
+    *first = Some(entry);
 
-    let mut block = 0;
-    while block < count {
-        let mut next = block + 1;
-        if std::mem::take(&mut dirty[block])
-            && let Some(mut state) = states[block].clone()
-        {
+    // The first block that has changed is walked next, so an inner loop settles before what follows it.
+    let mut queue = BinaryHeap::from([Reverse(0)]);
+    while let Some(Reverse(block)) = queue.pop() {
+        dirty[block] = false;
+        if let Some(mut state) = states[block].clone() {
             let mut reach = |successor: u32, state: &S| {
                 let successor = successor as usize;
-                if merge_into(&mut states[successor], state, successor <= block) {
-                    dirty[successor] = true;
-                    next = next.min(successor);
+                if merge_into(&mut states[successor], state, successor <= block)
+                    && !std::mem::replace(&mut dirty[successor], true)
+                {
+                    queue.push(Reverse(successor));
                 }
             };
             let (mut range, edits) = (listing.range(block), edits.restart(block));
@@ -176,7 +178,6 @@ pub(crate) fn edit_forwards<S: State>(
             walk(code, block, range, &mut state, edits);
             listing.blocks[block].successors.iter().for_each(|&successor| reach(successor, &state));
         }
-        block = next;
     }
     edits.apply(rules, code);
 }
