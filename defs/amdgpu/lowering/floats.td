@@ -59,8 +59,11 @@ def : Expand<(copysign f64:$a, $b),
              (bitcast (join_halves (trunc (i64 (bitcast $a)):$bits),
                                    (bit_select 0x7fffffff, (high_half $bits), (high_half (bitcast $b)))))>;
 
+def : Pat<(i32 (amdgcn_frexp_exp f16:$a)), (V_BFE_I32 (V_FREXP_EXP_I16_F16 $a), 0, 16)>;
+
 // Classes. Without instructions for it, a 16-bit float becomes an f32 of the same class.
 def : Pat<(is_fpclass f16:$a, $classes), (V_CMP_CLASS_F16 $a, $classes)>;
+def : Pat<(amdgcn_class f16:$a, $classes), (V_CMP_CLASS_F16 $a, $classes)>;
 def : Expand<(is_fpclass bf16:$a, $classes),
              (is_fpclass (f32 (bitcast (shl (i32 (zext (i16 (bitcast $a)))), 16))), $classes)>;
 let where = [Lacking<FeatureInsts16Bit>] in

@@ -120,6 +120,7 @@ let uniformity = AlwaysDivergent in {
 foreach type = [i16, i32, i64, f16, bf16, f32, f64] in
   def : Pat<(amdgcn_readfirstlane type:$a), (same $a)>;
 def : Expand<(amdgcn_readfirstlane i1:$c), (icmp_ne (amdgcn_readfirstlane (i32 (zext $c))), 0)>;
+def : Expand<(amdgcn_readlane i1:$c, $lane), (icmp_ne (amdgcn_readlane (i32 (zext $c)), $lane), 0)>;
 
 // A move by DPP, whose result starts as `$old`. It becomes v_mov_b32 once it has its registers.
 let uses = [EXEC] in

@@ -28,6 +28,8 @@ def arithmetic() -> Iterator[tuple[str, str, list[str]]]:
         yield f"{name}.f64", "double", ["double"]
         yield f"{name}.f16", "half", ["half"]
     yield "frexp.exp.i32.f64", WORD, ["double"]
+    yield "frexp.exp.i16.f16", "i16", ["half"]
+    yield "class.f16", "i1", ["half", WORD]
     yield "class.f32", "i1", ["float", WORD]
     yield "fmed3.f32", "float", ["float"] * 3
     yield "fmul.legacy", "float", ["float"] * 2
@@ -52,6 +54,7 @@ def between_lanes() -> Iterator[tuple[str, str, list[str]]]:
         yield f"readlane.{mangled}", ty, [ty, "i32 5"]
         yield f"writelane.{mangled}", ty, [f"{ty} zeroinitializer", "i32 5", ty]
         yield f"update.dpp.{mangled}", ty, [ty, ty, "i32 274", "i32 5", "i32 7", "i1 false"]
+    yield "readlane.i1", "i1", ["i1", "i32 5"]
     yield "mov.dpp.i32", WORD, [WORD, "i32 27", "i32 15", "i32 15", "i1 true"]
     yield "ds.bpermute", WORD, [WORD] * 2
     yield "ds.swizzle", WORD, [WORD, "i32 1055"]

@@ -48,6 +48,8 @@ fn every_route_takes_offsets_of_either_sign_bytes_and_atomics() {
 fn gfx6_takes_a_generic_pointer_only_if_its_space_can_be_found() {
     let found = kernel("%generic = addrspacecast ptr addrspace(1) %address to ptr\n store i32 %n, ptr %generic");
     assert_eq!(run(&found, "gfx600", &[0], 4), [4]);
+    let atomic = "define void @f(ptr %p) {\n %old = atomicrmw fadd ptr %p, float 1.0 monotonic\n ret void\n}";
+    assert_in_order(&refusal(atomic, "gfx600"), &["a generic pointer needs flat instructions"]);
     let lost = "define void @f(ptr %p) {\n  store i32 0, ptr %p\n  ret void\n}";
     assert_eq!(
         refusal(lost, "gfx600"),
@@ -77,4 +79,18 @@ fn a_wide_uniform_load_takes_an_address_that_the_vector_unit_computed() {
     );
     let data: Vec<u32> = (0..10).collect();
     ALL.into_iter().for_each(|cpu| assert_eq!(run(&ir, cpu, &data, 2f32.to_bits()), [44; 10], "{cpu}"));
+}
+
+#[test]
+fn old_ir_stores_to_a_buffer() {
+    let ir = kernel(
+        "%start = ptrtoint ptr addrspace(1) %data to i64
+         %longs = insertelement <2 x i64> <i64 0, i64 263882790666264>, i64 %start, i32 0
+         %buffer = bitcast <2 x i64> %longs to <4 x i32>
+         %offset = mul i32 %id, 8
+         call void @llvm.amdgcn.buffer.store.f32(float 2.0, <4 x i32> %buffer, i32 0, i32 %offset, i1 0, i1 0)",
+    );
+    // The descriptor covers 24 bytes.
+    let two = 2f32.to_bits();
+    GCN.into_iter().for_each(|cpu| assert_eq!(try_run(&ir, cpu, 3, &[0; 6], 0).unwrap(), [two, 0, two, 0, two, 0]));
 }

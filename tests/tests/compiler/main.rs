@@ -6,6 +6,7 @@ mod division;
 mod errors;
 mod global_memory;
 mod harness;
+mod kernel_inputs;
 mod lanes;
 mod loop_breaks;
 mod memory_model;

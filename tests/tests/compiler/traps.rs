@@ -82,3 +82,25 @@ fn a_debug_trap_resumes_with_every_value_intact() {
         assert_eq!(run(&guarded("debugtrap"), target, &[5, 6, 7], 6), [5, 7, 9], "{target}");
     }
 }
+
+#[test]
+fn a_warning_is_placed_at_the_text_of_its_function() {
+    let compiled =
+        compile(&format!("{}\n{DEBUG_TRAP}", TRAP.replace("@k", "@first")), &options("gfx900 -trap-handler"));
+    let (before, after) = str::from_utf8(&compiled.bytes).unwrap().split_at(compiled.warnings[0].output_offset);
+    assert_in_order(before, &["first:", "s_endpgm", "!\nk:"]);
+    assert_in_order(after, &["\nk:", "s_nop"]);
+}
+
+#[test]
+fn a_handlers_sgprs_come_out_of_the_budget() {
+    let reads: String = (0..90).map(|n| format!("%s{n} = call i32 @llvm.amdgcn.s.getreg(i32 63489)\n")).collect();
+    let writes: String = (0..90).map(|n| format!("store volatile i32 %s{n}, ptr addrspace(1) %address\n")).collect();
+    let ir = format!(r#"{}attributes #0 = {{ "amdgpu-waves-per-eu"="8" }}"#, kernel(&(reads + &writes)));
+    let sgprs = |target| {
+        let text = assembly(&ir, target);
+        text.split(".amdhsa_next_free_sgpr ").nth(1).unwrap().lines().next().unwrap().parse::<u32>().unwrap()
+    };
+    let (with, without) = (sgprs("gfx900"), sgprs("gfx900 -trap-handler"));
+    assert!(with <= 80 && without > 80, "{with} and {without}");
+}

@@ -1,5 +1,6 @@
 //! The passes that compile one function, in order.
 
+use opsmith_amdgpu_isa::feature;
 use opsmith_amdgpu_isa::table::AddressSpace;
 use opsmith_amdgpu_object::{self as object, Environment, FunctionKind, Resources};
 use opsmith_amdgpu_timing::Rules;
@@ -7,7 +8,7 @@ use opsmith_engine::rules::Matcher;
 use opsmith_engine::structure::Structure;
 use opsmith_engine::{Options, Trace, legalize, mir};
 use opsmith_ir::passes::{self, Context};
-use opsmith_ir::{DomTree, Error, Function, Header, LoopForest, Module, Op, Result, Symbol, Target, Value};
+use opsmith_ir::{Access, DomTree, Error, Function, Header, LoopForest, Module, Op, Result, Symbol, Target, Value};
 
 use crate::abi::Interface;
 use crate::lowering::rules::RULES;
@@ -72,7 +73,12 @@ impl<'a> Pipeline<'a> {
         let mut interface = Interface::new(env, module, header, global.source)?;
         let context = &Context { module, header, target, is_kernel: interface.kind == FunctionKind::Kernel };
         let facts = Facts { env, mode: interface.mode };
-        let has_atomic = |op, ty, access| matcher.has_access(op, ty, access);
+        let has_atomic = |op, ty, access: Access| {
+            // Selection has the better words for a generic pointer that cannot be followed.
+            let is_refused =
+                access.space == AddressSpace::Generic.number && !subtarget.has(feature::FLAT_ADDRESS_SPACE);
+            is_refused || matcher.has_access(op, ty, access)
+        };
         let failed = |error: &dyn std::fmt::Display| Error::new(global.source, format!("in function {name}: {error}"));
         macro_rules! pass {
             ($name:literal, $code:expr, $work:expr) => {{

@@ -43,7 +43,9 @@ impl Interface<'_> {
             |what| Error::new(source, format!("these {what} do not fit in registers, and the stack is not supported"));
         let arguments = assign(function.arguments.iter().map(in_sgpr), convention.first_sgpr, convention);
         self.argument_registers = arguments.ok_or_else(|| too_many("arguments"))?;
-        let result_in_sgpr = |&ty: &Type| std::iter::repeat_n(is_shader && !ty.is_float(), words.count(ty) as usize);
+        let result_in_sgpr = |&ty: &Type| {
+            std::iter::repeat_n(is_shader && (!ty.is_float() || ty.element_bits() > 32), words.count(ty) as usize)
+        };
         let results = assign(context.header.results.iter().flat_map(result_in_sgpr), 0, convention);
         self.result_registers = results.ok_or_else(|| too_many("results"))?;
         Ok(())
