@@ -2,5 +2,5 @@
 
 #[test]
 fn misuse_is_explained() {
-    trybuild::TestCases::new().compile_fail("ui/include_target/*.rs");
+    trybuild::TestCases::new().compile_fail("tests/include_target/*.rs");
 }
