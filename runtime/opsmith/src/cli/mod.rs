@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(name = "opsmith", version, about, after_help = "Long flags take one dash or two, as in LLVM's tools.")]
@@ -52,7 +52,10 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse_from(with_two_dashes(std::env::args_os())).command {
+    let root = Cli::command();
+    let arguments = with_two_dashes(&root, std::env::args_os());
+    let cli = Cli::from_arg_matches_mut(&mut root.get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
+    let outcome = match cli.command {
         Command::Compile(options) => compile::run(options),
         Command::Completions { shell } => completions(shell),
         Command::Mc(options) => mc::run(options),
@@ -118,14 +121,14 @@ pub fn tell(line: impl Display) {
 }
 
 /// Respells `-mcpu=x` as `--mcpu=x` wherever the subcommand has such a long flag.
-fn with_two_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+fn with_two_dashes(root: &clap::Command, arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut arguments: Vec<OsString> = arguments.collect();
-    let mut root = Cli::command();
-    root.build();
-    let command = arguments.get(1).and_then(|name| root.find_subcommand(name)).unwrap_or(&root);
+    let command = arguments.get(1).and_then(|name| root.find_subcommand(name)).unwrap_or(root);
     let is_long_flag = |name: &str| {
         let mut flags = command.get_arguments();
-        flags.any(|flag| flag.get_long() == Some(name) || flag.get_all_aliases().unwrap_or_default().contains(&name))
+        matches!(name, "help" | "version")
+            || flags
+                .any(|flag| flag.get_long() == Some(name) || flag.get_all_aliases().unwrap_or_default().contains(&name))
     };
     for argument in arguments.iter_mut().skip(1).take_while(|argument| *argument != "--") {
         let text = argument.to_string_lossy();
