@@ -59,8 +59,9 @@ let alwaysShown = true in {
     def BANK_MASK : Modifier<4, [Hex<"bank_mask">]>;
   }
 }
-// Old assembly has bound_ctrl:0 for the bit set.
-def BOUND_CTRL : Modifier<1, [Named<"bound_ctrl", "1", 1>, Named<"bound_ctrl", "0", 1>]>;
+// Before gfx11, assembly may have bound_ctrl:0 for the bit set.
+def BOUND_CTRL : Modifier<1, [Named<"bound_ctrl", "1", 1>, Named<"bound_ctrl", "0", 1, Before<GFX11>>,
+                              Named<"bound_ctrl", "0", 0, Since<GFX11>>]>;
 // Inactive lanes can be read.
 def FI : Modifier<1, [Decimal<"fi">]>;
 

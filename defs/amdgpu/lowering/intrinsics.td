@@ -14,6 +14,9 @@ def amdgcn_kernarg_segment_ptr : Operation<ConstantPointer, []>, Amdgcn<"kernarg
 def amdgcn_implicitarg_ptr : Operation<ConstantPointer, []>, Amdgcn<"implicitarg.ptr">;
 def amdgcn_dispatch_id : Operation<i64, []>, Amdgcn<"dispatch.id">;
 def amdgcn_wavefrontsize : Operation<i32, []>, Amdgcn<"wavefrontsize">;
+foreach wave = [MaskSetNarrow, MaskSetWide] in
+  let where = [wave.when] in
+    def : Expand<(amdgcn_wavefrontsize), (i32 !mul(wave.exec.size, 32))>;
 def amdgcn_groupstaticsize : Operation<i32, []>, Amdgcn<"groupstaticsize">;
 
 // Where a callable function finds the same. The three work-item ids share their register.

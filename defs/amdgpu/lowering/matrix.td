@@ -60,8 +60,11 @@ foreach name = ["iu8", "iu4"] in
   def "amdgcn_wmma_i32_" # name
       : MatrixIntrinsic<AnyType, [i1, OtherType, i1, OtherType, AnyType, i1], "wmma.i32.16x16x16." # name>;
 
+class Packing<int words> {
+  Type type = !if(!eq(words, 1), i32, !cast<Type>("v" # words # "i32"));
+}
 // The words of an operand in a wave of this size, where a wave of 32 has `words` of a matrix that all lanes share.
-class Shared<int words, int lanes> : Words<!div(!add(!mul(words, 32), lanes, -1), lanes)>;
+class Shared<int words, int lanes> : Packing<!div(!add(!mul(words, 32), lanes, -1), lanes)>;
 
 multiclass Wmma<int lanes, string suffix, bit copied> {
   defvar sums = Shared<8, lanes>.type;
@@ -78,7 +81,7 @@ multiclass Wmma<int lanes, string suffix, bit copied> {
       def : Pat<(short factors:$a, $b, shortSums:$c, 1), (op $a, $b, $c, (OP_SEL 0b100))>;
   }
   foreach size = [8, 4] in {
-    defvar factors = !if(copied, Words<!div(size, 2)>.type, Shared<!div(size, 4), lanes>.type);
+    defvar factors = !if(copied, Packing<!div(size, 2)>.type, Shared<!div(size, 4), lanes>.type);
     def : Pat<(!cast<Operation>("amdgcn_wmma_i32_iu" # size) constant:$signedA, factors:$a, constant:$signedB, $b,
                                                               sums:$c, constant:$saturates),
               (!cast<Instruction>("V_WMMA_I32_16X16X16_IU" # size # suffix) $a, $b, $c, (CLAMP $saturates),

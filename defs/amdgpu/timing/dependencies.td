@@ -63,14 +63,13 @@ let onlyBranches = true in
   def KindBranch : Kind;
 let clearBits = 0xffff in
   def KindWaitForStores : OneOf<[S_WAITCNT_VSCNT]>;
-def KindDirectVmem : Kind<[IsVMEM, IsGLOBAL, IsSCRATCH]>;
 multiclass AcrossBranch<Kind first, Kind second> {
   def Dependency # NAME # Last : Prelude<Navi1, first, ?, [second, KindWaitForStores]>;
   let among = !cast<Dependency>("Dependency" # NAME # "Last") in
     def Dependency # NAME # AcrossBranch : Dependency<Navi1, KindBranch, ?, second, ?, [first, second, KindWaitForStores], CureStoreWait>;
 }
-defm Lds : AcrossBranch<KindLds, KindDirectVmem>;
-defm Vmem : AcrossBranch<KindDirectVmem, KindLds>;
+defm Lds : AcrossBranch<KindLds, KindVmem>;
+defm Vmem : AcrossBranch<KindVmem, KindLds>;
 
 // gfx11, in waves of 64: a lane mask is read, the scalar unit overwrites it, and it is read again.
 defvar Wide11 = When<[GFX11], [GFX12], [FeatureWavefrontsize64]>;

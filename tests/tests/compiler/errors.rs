@@ -5,6 +5,7 @@ fn a_wrong_option_names_the_nearest_right_one() {
     let ir = kernel("");
     assert_in_order(&refusal(&ir, "gfx9000"), &["unknown processor 'gfx9000'", "'gfx900'"]);
     assert_in_order(&refusal(&ir, "gfx900 +trap-handlr"), &["unknown feature", "'trap-handler'"]);
+    assert_eq!(refusal(&ir, "gfx900 +wavefrontsize32"), "gfx900 has no waves of 32 lanes");
     assert_in_order(&refusal(&ir, "gfx900 v4"), &["version 4 is not supported"]);
     let mut options = options("gfx900");
     options.print_after = vec!["legalise".into()];

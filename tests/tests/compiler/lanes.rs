@@ -73,3 +73,19 @@ fn the_first_lane_is_read_anew_as_lanes_leave_a_loop() {
         exit:";
     check(&ALL, waterfall, [1, 2, 3, 4]);
 }
+
+#[test]
+fn the_waves_size_is_a_constant() {
+    let size = "%r = call i32 @llvm.amdgcn.wavefrontsize()";
+    check(&["gfx900", "gfx1100 +wavefrontsize64"], size, [64; 4]);
+    check(&["gfx1100"], size, [32; 4]);
+}
+
+#[test]
+fn a_matrix_product_takes_factors_of_two_words() {
+    let product =
+        "%sums = call <8 x i32> @llvm.amdgcn.wmma.i32.16x16x16.iu8.v8i32.v2i32(i1 0, <2 x i32> splat (i32 16843009),
+                       i1 0, <2 x i32> splat (i32 33686018), <8 x i32> zeroinitializer, i1 0)
+                   %r = extractelement <8 x i32> %sums, i32 3";
+    assert_eq!(run(&computing(product), "gfx1200", &[0; 32], 0), [32; 32]);
+}

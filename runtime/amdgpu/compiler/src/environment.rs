@@ -5,6 +5,8 @@ use opsmith_amdgpu_object::{Environment, TargetOptions};
 use opsmith_engine::{Error, Options};
 use opsmith_ir::{Datum, Module};
 
+use crate::select::mask_set;
+
 /// The options override the module. A module's features count only with the processor that they were chosen for.
 pub fn choose(module: &Module, triple: &str, options: &Options) -> Result<Environment, Error> {
     let attribute =
@@ -39,8 +41,12 @@ pub fn choose(module: &Module, triple: &str, options: &Options) -> Result<Enviro
         _ => None,
     };
     let (features, version) = (&features.join(","), options.code_object_version);
-    Environment::new(&TargetOptions { triple, cpu, features, version, module_version })
-        .map_err(|error| Error::Options(error.to_string()))
+    let env = Environment::new(&TargetOptions { triple, cpu, features, version, module_version })
+        .map_err(|error| Error::Options(error.to_string()))?;
+    if !env.subtarget().supports(mask_set(env.subtarget()).narrow_exec) {
+        return Err(Error::Options(format!("{} has no waves of {} lanes", env.subtarget().name(), env.wave_size())));
+    }
+    Ok(env)
 }
 
 /// What a switch is about: `+wavefrontsize32` and `+wavefrontsize64` are two answers to one question.

@@ -94,6 +94,13 @@ bb1:
 + s_waitcnt_vscnt null, 0
   ds_write_b32 v0, v1
 
+== DependencyVmemAcrossBranch gfx1010
+  flat_store_dword v[2:3], v1
+  s_cbranch_scc0 bb1
+bb1:
++ s_waitcnt_vscnt null, 0
+  ds_write_b32 v0, v1
+
 == DependencyMaskWrite gfx1100 +wavefrontsize64
   v_cndmask_b32 v0, v1, v2, s[0:1]
   s_mov_b64 s[0:1], 0
