@@ -104,3 +104,10 @@ include "core/expansions/division.td"
 def : Expand<(division_mad $a, $b, $c), (fma $a, $b, $c)>;
 def : Expand<(udiv i32:$a, $b), NarrowQuotient<uitofp, fptoui, (i32 1)>.value,
              [(fitsUnsigned $a, 23), (fitsUnsigned $b, 23)]>;
+// --- an expansion that gives its own source
+def : Expand<(udiv i32:$a, 3), (udiv $a, 3)>;
+// --- an expansion that applies to its own result
+def : Expand<(umin i32:$a, $b), (umin $b, $a)>;
+// --- expansions that undo each other
+def : Expand<(umin i32:$a, $b), (sub (add $a, $b), (umax $a, $b))>;
+def : Expand<(umax i32:$a, $b), (sub (add $a, $b), (umin $a, $b))>;

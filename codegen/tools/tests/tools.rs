@@ -65,6 +65,27 @@ fn our_own_definitions_are_sound() {
 }
 
 #[test]
+fn an_operation_that_has_only_immediate_or_word_forms_is_listed() {
+    let gaps = |deleted: &[&str]| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("riscv")).unwrap();
+        for file in fs::read_dir(opsmith_defs::folder().join("riscv")).unwrap().map(Result::unwrap) {
+            let text = fs::read_to_string(file.path()).unwrap();
+            let is_kept = |line: &&str| !deleted.iter().any(|name| line.starts_with(&format!("def {name} ")));
+            let kept: Vec<_> = text.lines().filter(is_kept).collect();
+            fs::write(folder.path().join("riscv").join(file.file_name()), kept.join("\n")).unwrap();
+        }
+        let report = check(&Definitions::load(&folder.path().join("riscv/riscv.td"), &[]).unwrap()).unwrap();
+        report.split([' ', ',', '\n']).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let (whole, lacking) = (gaps(&[]), gaps(&["SRL", "DIVU", "MUL"]));
+    for name in ["lshr", "udiv", "mul"] {
+        let (wide, word) = (format!("{name}.i64"), format!("{name}.i32"));
+        assert!(!whole.contains(&wide) && lacking.contains(&wide) && !lacking.contains(&word), "{name}");
+    }
+}
+
+#[test]
 fn an_instruction_is_explained_by_any_of_its_names() {
     let more = r#"
 def V2 : Generation<"v2", [V1]>;

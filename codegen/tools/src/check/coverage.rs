@@ -45,7 +45,8 @@ struct Way<'r, 'a> {
 pub fn gaps(model: &Model) -> Result<Vec<Gap>, Error> {
     let (ways, processors) = (ways(model)?, model.target.processors().collect::<Vec<_>>());
     let selectable: Vec<_> = processors.iter().map(|&processor| selectable(model, processor, &ways)).collect();
-    let sums: Vec<_> = ["add", "fadd"].into_iter().filter_map(|name| model.operations.id(name)).collect();
+    let sums: Vec<_> =
+        ["add", "sub", "fadd", "fsub"].into_iter().filter_map(|name| model.operations.id(name)).collect();
     let is_everywhere = |sum: &&Typed| sums.contains(&sum.0) && selectable.iter().all(|has| has.contains(sum));
     let native = ways.iter().map(|way| &way.operation).filter(is_everywhere).map(|(_, types)| types[0]);
 
@@ -77,7 +78,7 @@ fn describe(processors: &[Processor], chosen: &[bool]) -> Result<String, Error> 
 fn ways<'r, 'a>(model: &'r Model<'a>) -> Result<Vec<Way<'r, 'a>>, Error> {
     let written: FxHashMap<_, _> = model.written.iter().map(|rule| (rule.record, rule)).collect();
     // On a machine with lanes, an operation that only its scalar unit has is not enough.
-    let has_lanes = model.rules.iter().any(|rule| rule.goal == Goal::Vector);
+    let has_lanes = model.target.records.defs_of("RegisterFile").any(|file| matches!(file.get("perLane"), Ok(true)));
     let mut ways = Vec::new();
     for rule in &model.rules {
         let mut operations =
@@ -134,7 +135,7 @@ fn selectable<'w, 'a>(
 /// What a processor should be able to select, with its text. `None` stands for an operation that has no rule at all.
 ///
 /// The IR's operations are those in the file that has `add`. One that has a single type is wanted at every `native`
-/// type, which all processors can add, and any other at those of them at which some processor has it.
+/// type, which all processors can add or subtract, and any other at those of them at which some processor has it.
 fn wanted(model: &Model, ways: &[Way], native: &FxHashSet<Type>) -> Vec<(String, Option<Typed>)> {
     let at = |operation| ways.iter().filter(move |way| way.operation.0 == operation).map(|way| &way.operation.1);
     let file = model.operations.id("add").map(|add| model.operations[add].record.location().file());

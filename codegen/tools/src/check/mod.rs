@@ -1,6 +1,7 @@
 //! All that the build would say of a target's definitions, and then what only running them shows.
 
 mod coverage;
+mod cycles;
 mod trial;
 
 use std::collections::BTreeMap;
@@ -47,6 +48,7 @@ impl Definitions {
     pub fn check(&self) -> Result<Report, Error> {
         emit::all(&Target::new(&self.records)?, &self.name, &|_| true, &mut Output::default())?;
         let model = Model::new(&self.records)?;
+        cycles::refuse(&model)?;
         let derived = model.rules.iter().filter(|rule| rule.waste.is_some()).map(|rule| rule.record);
         let mut report = Report {
             name: self.name.clone(),
