@@ -14,6 +14,7 @@ from .tools import CPUS, TRIPLE, Failure, check_all, llvm, run, scratch
 
 WAIT = re.compile(r"s_wait|s_nop|v_nop")
 IDLE = re.compile(r"s_wait|s_nop|v_nop|s_delay_alu|s_clause|\.L")
+ACCESS = re.compile(r"(t?buffer|flat|global|scratch|ds|image)_")
 MEMORY_WAIT = "s_wait(?!_alu|cnt_depctr)"
 ORDERED = (
     r"s_barrier|\w+_atomic_|ds_(\w+_rtn|(add|sub|min|max|and|or|xor|inc|dec)_)|buffer_(wb|inv|gl)|global_(inv|wb)"
@@ -77,10 +78,23 @@ class Site:
         before, after = ([text for text in self.side(step) if not IDLE.match(text)] + ["ENTRY"] * 2 for step in (-1, 1))
         return before[0], after[0], before[1]
 
+    def only_path(self) -> list[str]:
+        """What runs before it, nearest first: its block, and then that of the one branch that leads there."""
+        lines = [text for _, text in self.function]
+        own = list(takewhile(lambda text: not text.startswith(".L"), self.side(-1)))
+        label, above = [*self.side(-1), "", ""][len(own) : len(own) + 2]
+        branches = [at for at, text in enumerate(lines) if label and text.endswith(f" {label[:-1]}")]
+        if len(branches) != 1 or not above.startswith("s_branch"):
+            return own
+        return own + list(takewhile(lambda text: not text.startswith(".L"), lines[branches[0] :: -1]))
+
     def reason(self, ir: str) -> str | None:
         since_a_store = takewhile(lambda text: not re.match(r"\.L|\w+_(store|atomic)_", text), self.side(-1))
         if self.text == "s_waitcnt expcnt(0)" and self.text in since_a_store:
             return "it repeats a wait of the same block"
+        since_an_access = takewhile(lambda text: not ACCESS.match(text), self.only_path())
+        if self.text.endswith("depctr_vm_vsrc(0)") and self.text in since_an_access:
+            return "it repeats a wait that its block's only predecessor has just made"
         found = (self.text, *self.neighbours())
         fitting = (it for it in REASONS if all(map(re.match, (it.wait, it.before, it.after, it.earlier), found)))
         return next((it.text for it in fitting if re.search(it.ir, ir)), None)
