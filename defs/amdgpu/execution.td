@@ -18,11 +18,6 @@ def PacketFieldLdsBytes       : PacketField<28, 4>;
 def PacketFieldDescriptor     : PacketField<32, 8>;
 def PacketFieldKernarg        : PacketField<40, 8>;
 
-def PACKED_IDS : BitFields<32, "PACKED_ID_", "The work-item ids in `v0`, under `packed-tid`">;
-def PACKED_ID_X : BitField<PACKED_IDS, 9, 0>;
-def PACKED_ID_Y : BitField<PACKED_IDS, 19, 10>;
-def PACKED_ID_Z : BitField<PACKED_IDS, 29, 20>;
-
 def WORKGROUP_INFO : BitFields<32, "GROUP_INFO_", "The system SGPR that describes a wave's workgroup">;
 def GROUP_INFO_WAVES      : BitField<WORKGROUP_INFO, 5, 0>;
 def GROUP_INFO_WAVE       : BitField<WORKGROUP_INFO, 24, 20, Since<GFX10_3>>;

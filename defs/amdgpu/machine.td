@@ -62,6 +62,14 @@ def : CallerSaved<VGPR, 0, 39>;
 foreach first = !range(48, 256, 16) in
   def : CallerSaved<VGPR, first, !add(first, 7)>;
 
+// The two halves of a VOPD must read their like-numbered sources from different banks, and write different ones.
+class DualIssue {
+  bits<16> sourceBanks = 4;
+  bits<16> resultBanks = 2;
+}
+def : Table<"DualIssue", "How the VGPRs are dealt into banks, by their numbers">;
+def : DualIssue;
+
 // With neither field set, FLAT_SCRATCH is a pair of SGPRs that holds an address.
 class FlatScratchSetup<When where> {
   When when = where;

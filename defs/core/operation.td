@@ -21,7 +21,8 @@ class Operation<Type result, list<Type> operands> {
   list<Type> operandTypes = operands;
   bit variadic = false;
 
-  // Its name in LLVM IR as an intrinsic, less the suffixes that name types.
+  // Its name in LLVM IR as an intrinsic, less the suffixes that name types. If the intrinsic gives a struct of two
+  // values, an operation for each has that name.
   string intrinsic = "";
 
   // The first two operands may change places.

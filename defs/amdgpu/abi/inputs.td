@@ -8,6 +8,9 @@ class Input<bits<8> size_> {
   int rsrc2Bit = ?;      // The bit of COMPUTE_PGM_RSRC2 that enables a system SGPR.
   int dimension = ?;     // Of a work-item id. Each one brings those before it.
   int trapTemporary = ?; // The ttmp register that holds it instead, under `architected-sgprs`.
+  // Its bits, where it shares a register: under `packed-tid`, or in a trap temporary.
+  int packedLow = 0;
+  int packedWidth = 32;
 }
 def : Table<"Input", "A value that the hardware puts into registers before a wave starts">;
 
@@ -25,13 +28,19 @@ class SystemSgpr<BitField enable, int ttmp> : Input<1> {
   let trapTemporary = ttmp;
 }
 def InputWorkgroupIdX             : SystemSgpr<RSRC2_WORKGROUP_ID_X, 9>;
-def InputWorkgroupIdY             : SystemSgpr<RSRC2_WORKGROUP_ID_Y, 7>;   // Bits 15 to 0 of ttmp7.
-def InputWorkgroupIdZ             : SystemSgpr<RSRC2_WORKGROUP_ID_Z, 7>;   // Bits 31 to 16.
+let packedWidth = 16 in {
+  def InputWorkgroupIdY           : SystemSgpr<RSRC2_WORKGROUP_ID_Y, 7>;
+  def InputWorkgroupIdZ           : SystemSgpr<RSRC2_WORKGROUP_ID_Z, 7> { let packedLow = 16; }
+}
 def InputWorkgroupInfo            : SystemSgpr<RSRC2_WORKGROUP_INFO, ?>;
 def InputPrivateSegmentWaveOffset : SystemSgpr<RSRC2_SCRATCH, ?>;
 
-// Under `packed-tid` all three are in v0, ten bits each.
-class WorkitemId<int dimension_> : Input<1> { let dimension = dimension_; }
+// Under `packed-tid` all three are in v0.
+class WorkitemId<int dimension_> : Input<1> {
+  let dimension = dimension_;
+  let packedLow = !mul(dimension_, 10);
+  let packedWidth = 10;
+}
 def InputWorkitemIdX : WorkitemId<0>;
 def InputWorkitemIdY : WorkitemId<1>;
 def InputWorkitemIdZ : WorkitemId<2>;

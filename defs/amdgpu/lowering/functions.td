@@ -42,7 +42,16 @@ let where = [Before<GFX7>] in
   def : DoubleDivision<(S_XOR_B64 (V_CMP_EQ_U32 (high_half (bitcast $a)), (high_half (bitcast $n))),
                                   (V_CMP_EQ_U32 (high_half (bitcast $b)), (high_half (bitcast $d))))>;
 
-// One step of it, for a library that does the others itself.
+// Steps of it, for a library that does the others itself. The flag says to scale the numerator, not the denominator.
+def amdgcn_div_scale : Operation<AnyFloat, [AnyFloat, AnyFloat, i1]>, Amdgcn<"div.scale">;
+def amdgcn_div_scale_flag : Operation<i1, [AnyFloat, AnyFloat, i1]>, Amdgcn<"div.scale">;
+foreach type = [f32, f64] in
+  foreach numerator = [0, 1] in {
+    defvar scale = !cast<Instruction>("V_DIV_SCALE_F" # type.width);
+    defvar scaled = !if(numerator, (scale $a, $b, $a), (scale $b, $b, $a));
+    def : Pat<(amdgcn_div_scale type:$a, $b, numerator), scaled>;
+    def : Pat<(amdgcn_div_scale_flag type:$a, $b, numerator), (second scaled)>;
+  }
 def : Pat<(amdgcn_div_fmas f32:$a, $b, $c, $scaled), (V_DIV_FMAS_F32 $a, $b, $c, (VCC $scaled))>;
 def : Pat<(amdgcn_div_fmas f64:$a, $b, $c, $scaled), (V_DIV_FMAS_F64 $a, $b, $c, (VCC $scaled))>;
 

@@ -45,6 +45,8 @@ class RegisterConvention<bits<16> first, bits<16> sgprs, bits<16> vgprs> {
 def : Table<"RegisterConvention", "The registers that pass arguments and results">;
 def RegisterConventionCallable : RegisterConvention<16, 30, 31>;
 def RegisterConventionShader : RegisterConvention<0, 44, 136>;
+// Mesa passes a pointer to scratch memory first.
+def RegisterConventionMesaShader : RegisterConvention<2, 44, 136>;
 
 // The high half of the generic addresses of LDS and of scratch memory.
 def amdgcn_is_shared : Operation<i1, [AnyPointer]>, Amdgcn<"is.shared">;
@@ -185,12 +187,3 @@ def : Pat<(amdgcn_mbcnt_hi $mask, $base), (V_MBCNT_HI_U32_B32 $mask, $base)>;
 def : Pat<(amdgcn_ds_permute $lane, $a), (DS_PERMUTE_B32 $lane, $a)>;
 def : Pat<(amdgcn_ds_bpermute $lane, $a), (DS_BPERMUTE_B32 $lane, $a)>;
 def : Pat<(amdgcn_ds_swizzle $a, constant:$pattern), (DS_SWIZZLE_B32 $a, (OFFSET $pattern))>;
-
-// LLVM has dropped this one. It takes the data, the descriptor, the index, the offset, glc and slc.
-let writesMemory = true, hasSideEffects = true in
-  def amdgcn_buffer_store : Operation<void, [AnyFloat, v4i32, i32, i32, i1, i1]>, Amdgcn<"buffer.store">;
-def : Pat<(amdgcn_buffer_store f32:$data, $buffer, 0, $offset, constant:$glc, constant:$slc),
-          (BUFFER_STORE_DWORD $data, $offset, $buffer, 0, (FormOffen), (GLC $glc), (SLC $slc)), [(isUniform $buffer)]>;
-def : Pat<(amdgcn_buffer_store f32:$data, $buffer, $index, $offset, constant:$glc, constant:$slc),
-          (BUFFER_STORE_DWORD $data, (join_halves $index, $offset), $buffer, 0, (FormBothen), (GLC $glc), (SLC $slc)),
-          [(isUniform $buffer)]>;

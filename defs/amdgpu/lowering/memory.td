@@ -1,19 +1,46 @@
 // Loads, stores and atomics: which instructions reach each address space, on which processors.
 
 // An address space. Spaces that have no memory in common never alias.
-class AddressSpace<bits<8> id, int width, bits<3> reaches> {
+class AddressSpace<bits<8> id, int width, bits<4> reaches> {
   bits<8> number = id;
   int pointerBits = width;
-  // Bit 0 is global memory, bit 1 the LDS and bit 2 scratch memory.
-  bits<3> memories = reaches;
-  bit hasScalarLoads = !eq(reaches, 0b001);
+  // Bit 0 is global memory, bit 1 the LDS, bit 2 scratch memory and bit 3 the GDS.
+  bits<4> memories = reaches;
+  bit hasScalarLoads = !eq(reaches, 0b0001);
+  bit isConstant = false;
+  // Otherwise zero is an address, and null is all ones.
+  bit nullIsZero = !and(reaches, 1);
 }
 def : Table<"AddressSpace", "An address space of the IR">;
-def AddressSpaceGeneric : AddressSpace<0, 64, 0b111>;
-def AddressSpaceGlobal : AddressSpace<1, 64, 0b001>;
-def AddressSpaceLocal : AddressSpace<3, 32, 0b010>;
-def AddressSpaceConstant : AddressSpace<4, 64, 0b001>;
-def AddressSpacePrivate : AddressSpace<5, 32, 0b100>;
+def AddressSpaceGeneric : AddressSpace<0, 64, 0b0111>;
+def AddressSpaceGlobal : AddressSpace<1, 64, 0b0001>;
+def AddressSpaceRegion : AddressSpace<2, 32, 0b1000>;
+def AddressSpaceLocal : AddressSpace<3, 32, 0b0010>;
+def AddressSpaceConstant : AddressSpace<4, 64, 0b0001> { let isConstant = true; }
+def AddressSpacePrivate : AddressSpace<5, 32, 0b0100>;
+// The low half of a constant pointer. The function's attributes give the high half.
+def AddressSpaceShortConstant : AddressSpace<6, 32, 0b0001> { let isConstant = true; }
+// From the lowest word: an offset and a buffer's descriptor; the descriptor alone; an offset, an index and a descriptor.
+def AddressSpaceBuffer : AddressSpace<7, 160, 0b0001>;
+def AddressSpaceDescriptor : AddressSpace<8, 128, 0b0001>;
+def AddressSpaceStridedBuffer : AddressSpace<9, 192, 0b0001>;
+
+// The first row that holds for a space is taken.
+class AccessLimit<list<AddressSpace> among, When where, int bytes, bit twelve> {
+  list<AddressSpace> spaces = among;
+  When when = where;
+  int widest = bytes;
+  int widestScalar = 64;
+  bit threeWords = twelve;
+}
+def : Table<"AccessLimit", "How many bytes one access can move">;
+// The lanes' words are interleaved in the buffer.
+def : AccessLimit<[AddressSpacePrivate], Lacking<FeatureArchitectedFlatScratch>, 4, false>;
+def : AccessLimit<[AddressSpaceLocal], Before<GFX7>, 8, false>;
+def : AccessLimit<[AddressSpaceLocal], Everywhere, 16, false>;
+// No spaces stands for all.
+def : AccessLimit<[], Before<GFX7>, 16, false>;
+def : AccessLimit<[], Everywhere, 16, true>;
 
 defvar GlobalSpaces = [AddressSpaceGlobal, AddressSpaceConstant];
 
@@ -36,7 +63,7 @@ def scalarLoadIndexed : Guard<[AnyType], [i64, i32, Number]>;
 def scalarLoadWord : Guard<[AnyType], [i64, Number, Number]>;
 
 // The descriptor of scratch memory.
-def SCRATCH_DESCRIPTOR : ReservedRegisters<SGPR, 0, 4>;
+def SCRATCH_DESCRIPTOR : ReservedRegisters<SGPR, ScratchDescriptorFirst, ScratchDescriptorSize>;
 
 // One way to reach memory. An instruction's inputs are `before`, its data, and `after`.
 class Route<string family, list<AddressSpace> among, dag guard, dag first, dag last, int rank, list<When> on = []> {

@@ -81,7 +81,7 @@ class Event<When when_, Kind kind_, Counter counter_, int cycles_, Stream stream
   When when = when_;
   Kind kind = kind_;
   Counter counter = counter_;
-  int cycles = cycles_;        // How long the emulator takes it to last.
+  int cycles = cycles_;        // How long the emulator and the scheduler take it to last.
   Stream stream = stream_;     // With none, only a count of zero proves it done.
   Places holds = Writes<AllScalars # AllVectors>;   // Nothing may write these registers until then,
   bit blocksReads = true;                           // or read them.

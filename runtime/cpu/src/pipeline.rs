@@ -6,7 +6,7 @@ use opsmith_engine::mir::{self, Bank};
 use opsmith_engine::regalloc::{self, Allocator, Budget};
 use opsmith_engine::rules::Matcher;
 use opsmith_engine::structure::Structure;
-use opsmith_engine::{Compiled, Error, FileType, Options, Trace, Warning, legalize};
+use opsmith_engine::{Compiled, Error, FileType, Options, Trace, Warning, Watch, legalize, pass};
 use opsmith_ir::passes::{self, Context};
 use opsmith_ir::{self as ir, DomTree, Function, Header, LoopForest, Symbol, Target};
 use opsmith_mc::{Listing, Subtarget, SubtargetError};
@@ -113,32 +113,31 @@ impl Job<'_, '_> {
         let (name, source) = (&*module[symbol].name, module[symbol].source);
         let failed = |error: &dyn std::fmt::Display| ir::Error::new(source, format!("in function {name}: {error}"));
         let matcher = &Matcher::new(M::DESCRIPTION.rules, subtarget);
-        macro_rules! pass {
-            ($name:literal, $work:expr) => {{
-                let result = $work;
-                trace.after($name, name, &ir.display(module));
-                result
-            }};
-        }
+        let mut watch = Watch { trace, name, module, subtarget };
 
-        pass!("read", ());
-        pass!("promote-allocas", passes::promote_allocas(context, &mut ir));
-        pass!("simplify", passes::simplify(context, &mut ir));
-        pass!("expand-memory-operations", passes::expand_memory_operations(context, &mut ir, &|_, _, _| false)?);
+        watch.ir("read", &ir);
+        pass!(watch, "promote-allocas", ir, passes::promote_allocas(context, &mut ir));
+        pass!(watch, "simplify", ir, passes::simplify(context, &mut ir));
+        pass!(
+            watch,
+            "expand-memory-operations",
+            ir,
+            passes::expand_memory_operations(context, &mut ir, &|_, _, _| false)?
+        );
         if !options.unoptimized {
-            pass!("speculate", passes::speculate(context, &mut ir));
+            pass!(watch, "speculate", ir, passes::speculate(context, &mut ir));
         }
         if options.trap_unreachable {
             passes::trap_before_unreachable(&mut ir);
         }
-        let places = pass!("lower-abi", abi::lower::<M>(context, &mut ir, source)?);
-        pass!("lower-types", passes::lower_types(context, &mut ir)?);
-        pass!("widen", abi::widen(module, &mut ir));
-        let (dominators, mut structure) = pass!("canonicalize", canonicalize(&mut ir));
-        pass!("legalize", legalize(&mut ir, &dominators, &mut structure, matcher, &M::default())?);
+        let places = pass!(watch, "lower-abi", ir, abi::lower::<M>(context, &mut ir, source)?);
+        pass!(watch, "lower-types", ir, passes::lower_types(context, &mut ir)?);
+        pass!(watch, "widen", ir, abi::widen(module, &mut ir));
+        let (dominators, mut structure) = pass!(watch, "canonicalize", ir, canonicalize(&mut ir));
+        pass!(watch, "legalize", ir, legalize(&mut ir, &dominators, &mut structure, matcher, &M::default())?);
 
         let mut code = select::select::<M>(&ir, &places, &structure.uniformity, matcher, subtarget)?;
-        let mut after = |pass, code: &mir::Function| trace.after(pass, name, &mir::display(code, subtarget));
+        let mut after = |pass, code: &mir::Function| watch.code(pass, code);
         after("select", &code);
         operands::legalize::<M>(&mut code, subtarget);
         after("legalize-operands", &code);

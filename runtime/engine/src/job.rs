@@ -14,7 +14,7 @@ pub enum FileType {
     Assembly,
     /// A relocatable ELF object.
     Relocatable,
-    /// An ELF file that a loader takes as it is: on AMDGPU, an `.hsaco`.
+    /// An ELF file that a loader takes as it is, with no linker.
     Loadable,
 }
 
@@ -38,8 +38,8 @@ pub struct Options {
     pub verify: bool,
     /// Trap at `unreachable`.
     pub trap_unreachable: bool,
-    /// The AMDHSA code object version, if not the module's.
-    pub code_object_version: Option<u32>,
+    /// The version of the system's ABI, where it has several, if not the module's.
+    pub abi_version: Option<u32>,
     /// In assembly, mark each instruction with the line of the definitions that selected it.
     pub explain: bool,
     /// The passes after which each function is printed into [`Compiled::trace`]. `all` names every pass.
@@ -91,12 +91,15 @@ impl fmt::Display for Warning {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The IR is invalid at this place, or uses what is not supported.
+    /// The text is invalid at this place, or uses what is not supported.
     #[error(transparent)]
     Input(Box<Diagnostic>),
     /// The options name no target, processor, feature, version or pass that we have.
     #[error("{0}")]
     Options(String),
+    /// The bytes are no object file of a target that we have.
+    #[error("{0}")]
+    Object(String),
     /// The code does not fit the kind of file.
     #[error("{0}")]
     Output(String),

@@ -13,4 +13,4 @@ mod trace;
 
 pub use job::{Compiled, Error, FileType, Options, Warning};
 pub use legalize::legalize;
-pub use trace::Trace;
+pub use trace::{Trace, Watch};

@@ -3,7 +3,10 @@
 use std::fmt::{Display, Write};
 use std::time::{Duration, Instant};
 
-use crate::Options;
+use opsmith_ir::{self as ir, Module};
+use opsmith_mc::Subtarget;
+
+use crate::{Options, mir};
 
 /// What one thread has seen of its passes.
 #[derive(Debug)]
@@ -55,4 +58,40 @@ impl<'a> Trace<'a> {
             None => self.times.push((pass, time)),
         }
     }
+}
+
+/// A [`Trace`] of the passes over one function.
+pub struct Watch<'a, 'options> {
+    /// Where it all goes.
+    pub trace: &'a mut Trace<'options>,
+    /// The function's name.
+    pub name: &'a str,
+    /// The module that names its symbols.
+    pub module: &'a Module,
+    /// The processor that names its instructions.
+    pub subtarget: &'a Subtarget,
+}
+
+impl Watch<'_, '_> {
+    /// Notes that a pass over the IR has ended.
+    #[inline]
+    pub fn ir(&mut self, pass: &'static str, function: &ir::Function) {
+        self.trace.after(pass, self.name, &function.display(self.module));
+    }
+
+    /// Notes that a pass over machine IR has ended.
+    #[inline]
+    pub fn code(&mut self, pass: &'static str, function: &mir::Function) {
+        self.trace.after(pass, self.name, &mir::display(function, self.subtarget));
+    }
+}
+
+/// `pass!(watch, "name", ir, work)` gives the value of `work`, and then shows a [`Watch`] the IR.
+#[macro_export]
+macro_rules! pass {
+    ($watch:ident, $name:literal, $ir:ident, $work:expr) => {{
+        let result = $work;
+        $watch.ir($name, &$ir);
+        result
+    }};
 }

@@ -50,8 +50,9 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// An [`Error`] with its place. It displays as `file:line:column: message`.
+/// An error in a text, with its place. It displays as `file:line:column: message`.
 #[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// The file's name.
     pub file: String,
@@ -63,6 +64,13 @@ pub struct Diagnostic {
     pub message: String,
     /// The text of the line.
     pub line_text: String,
+}
+
+impl Diagnostic {
+    #[doc(hidden)]
+    pub fn new(file: String, [line, column]: [u32; 2], message: String, line_text: String) -> Self {
+        Diagnostic { file, line, column, message, line_text }
+    }
 }
 
 impl fmt::Display for Diagnostic {

@@ -251,9 +251,16 @@ pub struct Module {
     pub debug_positions: Vec<(u32, DebugPosition)>,
     /// What the reader has to say that is no error.
     pub warnings: Vec<Error>,
+    /// A bit for each address space that the text names, by its number modulo 64.
+    pub(crate) named_spaces: u64,
 }
 
 impl Module {
+    /// False only if the text has no pointer into this address space.
+    pub fn may_point_into(&self, space: u8) -> bool {
+        self.named_spaces >> (space % 64) & 1 != 0
+    }
+
     /// The header of a function.
     pub fn header(&self, symbol: Symbol) -> Option<&Header> {
         match &self[symbol].definition {

@@ -7,14 +7,16 @@ use crate::{Access, Op, Operations, TrapClass, Type};
 pub struct Space {
     /// Its number in the IR.
     pub number: u8,
-    /// The width of its pointers: 32 or 64.
+    /// The width of its pointers: 32 or 64. A target lowers the accesses and offsets of wider ones itself.
     pub pointer_bits: u32,
     /// A bit for each kind of memory that it reaches. Spaces with no bit in common never alias.
     pub memories: u8,
     /// Nothing writes to it while a kernel runs.
     pub constant: bool,
-    /// A cast between two such spaces keeps a pointer's bits. A cast from one to any other space makes null all ones.
+    /// A cast between two such spaces keeps a pointer's bits.
     pub flat_addresses: bool,
+    /// A null pointer that is cast to it becomes zero, and not all ones.
+    pub null_is_zero: bool,
     /// The most bytes that one access moves: a power of two, at least 4.
     pub widest_access: u32,
     /// The same for an unclobbered load of aligned words, from an address that all lanes agree on.
@@ -66,6 +68,9 @@ pub struct Target {
     pub generic_space: Option<u8>,
     /// The space that a kernel's generic pointer arguments point into.
     pub kernel_pointer_space: Option<u8>,
+    /// If an atomic operation of 64 bits cannot reach private memory through a generic pointer: the operation that
+    /// says whether one points there.
+    pub private_test: Option<Op>,
     /// The alignment of integers wider than 64 bits.
     pub wide_int_align: u32,
     /// The name of the metadata by which LLVM marks this target's unclobbered loads, or nothing.
@@ -89,6 +94,7 @@ impl Default for Target {
             memories: 1,
             constant: false,
             flat_addresses: true,
+            null_is_zero: true,
             widest_access: 8,
             widest_uniform_access: 8,
             three_words: false,
@@ -101,6 +107,7 @@ impl Default for Target {
             stack_space: 0,
             generic_space: None,
             kernel_pointer_space: None,
+            private_test: None,
             wide_int_align: 16,
             unclobbered_metadata: "",
             traps,

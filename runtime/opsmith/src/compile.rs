@@ -3,7 +3,7 @@
 use crate::{Compiled, Error, Options};
 
 /// The triple of a module that names none, if the options name none either.
-const DEFAULT_TRIPLE: &str = "amdgcn-amd-amdhsa";
+pub(crate) const DEFAULT_TRIPLE: &str = "amdgcn-amd-amdhsa";
 
 /// Compiles a module of LLVM IR text.
 ///

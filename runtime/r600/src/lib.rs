@@ -15,7 +15,7 @@
 //!
 //! let mut out = [0; 4];
 //! let mut arguments = [Argument::Buffer(&mut out), Argument::Value(12u32.to_le_bytes().into())];
-//! run(&object, &Launch::new([1, 1, 1], [1, 1, 1]), &mut arguments, None)?;
+//! run(&object, &Launch::new([1, 1, 1], [1, 1, 1]), &mut arguments, &mut |_| ())?;
 //! assert_eq!(u32::from_le_bytes(out), 144);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -31,5 +31,6 @@ mod program;
 
 pub use compiler::compile;
 pub use elf::is_object;
-pub use emulator::{Argument, Launch, RunError, Stats, run};
+pub use emulator::{Argument, RunError, Stats, run};
 pub use isa::ISA;
+pub use opsmith_semantics::launch::Launch;

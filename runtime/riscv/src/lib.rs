@@ -22,6 +22,12 @@ mod loader;
 
 pub use compiler::compile;
 
+/// Whether bytes begin as an ELF file for RISC-V does.
+pub fn is_object(bytes: &[u8]) -> bool {
+    const E_MACHINE: usize = 18;
+    bytes.get(E_MACHINE..).is_some_and(|rest| rest.starts_with(&opsmith_object::elf::EM_RISCV.to_le_bytes()))
+}
+
 /// The instruction set: its opcodes, registers and features, and the tables that `opsmith-mc` runs on.
 pub mod isa {
     static DIALECT: () = ();

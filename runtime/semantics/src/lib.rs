@@ -19,6 +19,7 @@ mod float;
 mod format;
 mod integer;
 pub mod lanes;
+pub mod launch;
 mod packed;
 mod table;
 mod transcendental;

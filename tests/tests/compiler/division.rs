@@ -80,3 +80,30 @@ fn bytes_and_shorts_divide_right() {
         }
     }
 }
+
+#[test]
+fn a_library_can_divide_with_the_hardwares_steps() {
+    let body = "%a = bitcast i32 %x to float
+        %b = bitcast i32 %n to float
+        %d.pair = call { float, i1 } @llvm.amdgcn.div.scale.f32(float %a, float %b, i1 false)
+        %n.pair = call { float, i1 } @llvm.amdgcn.div.scale.f32(float %a, float %b, i1 true)
+        %d = extractvalue { float, i1 } %d.pair, 0
+        %top = extractvalue { float, i1 } %n.pair, 0
+        %scaled = extractvalue { float, i1 } %n.pair, 1
+        %minus = fneg float %d
+        %r0 = call float @llvm.amdgcn.rcp.f32(float %d)
+        %e0 = call float @llvm.fma.f32(float %minus, float %r0, float 1.0)
+        %r = call float @llvm.fma.f32(float %e0, float %r0, float %r0)
+        %q0 = fmul float %top, %r
+        %e1 = call float @llvm.fma.f32(float %minus, float %q0, float %top)
+        %q1 = call float @llvm.fma.f32(float %e1, float %r, float %q0)
+        %e2 = call float @llvm.fma.f32(float %minus, float %q1, float %top)
+        %q2 = call float @llvm.amdgcn.div.fmas.f32(float %e2, float %r, float %q1, i1 %scaled)
+        %q = call float @llvm.amdgcn.div.fixup.f32(float %q2, float %b, float %a)
+        store float %q, ptr addrspace(1) %address";
+    let numerators = [1.0f32, 3e38, 1e-38, 7e-42, -12345.678];
+    for (denominator, cpu) in [3.0f32, 2e38, 5e-40].into_iter().flat_map(|it| ALL.map(|cpu| (it, cpu))) {
+        let quotients = run(&kernel(body), cpu, &numerators.map(f32::to_bits), denominator.to_bits());
+        assert_eq!(quotients, numerators.map(|it| (it / denominator).to_bits()), "by {denominator} on {cpu}");
+    }
+}

@@ -15,7 +15,7 @@ pub fn options(target: &str) -> Options {
             "O0" => options.unoptimized = true,
             _ if word.starts_with("amdgcn") => options.triple = word.into(),
             _ if word.starts_with(['+', '-']) => options.features = word.into(),
-            _ if word.starts_with('v') => options.code_object_version = Some(word[1..].parse().unwrap()),
+            _ if word.starts_with('v') => options.abi_version = Some(word[1..].parse().unwrap()),
             _ => options.cpu = word.into(),
         }
     }
@@ -79,7 +79,12 @@ pub fn kernel(body: &str) -> String {
 pub fn try_run(ir: &str, target: &str, lanes: u32, data: &[u32], n: u32) -> Result<Vec<u32>, emulator::Error> {
     let mut options = options(target);
     options.file_type = FileType::Loadable;
-    let program = Program::load(&compile(ir, &options).bytes).unwrap();
+    run_object(&compile(ir, &options).bytes, lanes, data, n)
+}
+
+#[track_caller]
+pub fn run_object(object: &[u8], lanes: u32, data: &[u32], n: u32) -> Result<Vec<u32>, emulator::Error> {
+    let program = Program::load(object).unwrap();
     let mut arguments = [Argument::Buffer(data.iter().flat_map(|word| word.to_le_bytes()).collect()), n.into()];
     program.run(&Launch::new([1, 1, 1], [lanes, 1, 1]), &mut arguments)?;
     Ok(arguments[0].buffer().unwrap().chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap())).collect())

@@ -1,5 +1,7 @@
 //! The AMDGPU compiler: what it writes, and what that computes in the emulator.
 
+mod address_spaces;
+mod buffers;
 mod calls;
 mod control_flow;
 mod division;
@@ -13,4 +15,5 @@ mod memory_model;
 mod mode;
 mod modules;
 mod notrap;
+mod scratch;
 mod traps;

@@ -69,3 +69,28 @@ fn atomics_compute_with_an_instruction_or_a_loop() {
     let floats = kernel("%old = atomicrmw fadd ptr addrspace(1) %data, float 1.5 monotonic");
     ALL.into_iter().for_each(|cpu| assert_eq!(run(&floats, cpu, &[0; 4], 0)[0], 6f32.to_bits(), "{cpu}"));
 }
+
+#[test]
+fn a_wide_atomic_through_a_generic_pointer_reaches_private_memory() {
+    let ir = kernel(
+        "%slot = alloca i64, addrspace(5)
+         %private = addrspacecast ptr addrspace(5) %slot to ptr
+         %own = getelementptr i64, ptr addrspace(3) @shared, i32 %id
+         %local = addrspacecast ptr addrspace(3) %own to ptr
+         %odd = trunc i32 %id to i1
+         %p = select i1 %odd, ptr %private, ptr %local
+         %long = zext i32 %x to i64
+         store i64 %long, ptr %p
+         %a = atomicrmw add ptr %p, i64 10 seq_cst
+         %b = atomicrmw nand ptr %p, i64 -1 seq_cst
+         %flipped = xor i64 %b, -1
+         cmpxchg ptr %p, i64 %flipped, i64 100 seq_cst seq_cst
+         %c = load i64, ptr %p
+         %ab = add i64 %a, %b
+         %sum = add i64 %ab, %c
+         %word = trunc i64 %sum to i32
+         store i32 %word, ptr addrspace(1) %address",
+    );
+    let ir = format!("@shared = addrspace(3) global [4 x i64] poison\n{ir}");
+    ALL[1..].iter().for_each(|cpu| assert_eq!(run(&ir, cpu, &[1, 2, 3, 4], 0), [112, 114, 116, 118], "{cpu}"));
+}

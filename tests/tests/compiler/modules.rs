@@ -43,3 +43,31 @@ fn threads_do_not_change_the_output() {
     });
     assert!(outputs[0] == outputs[1] && outputs[0] == outputs[2]);
 }
+
+#[test]
+fn a_variable_goes_into_the_section_that_it_names() {
+    let with = |first: &str, second: &str| {
+        let body = "store i32 %x, ptr addrspace(1) @b
+            %one = load i32, ptr addrspace(4) @a
+            %other = load volatile i32, ptr addrspace(1) @b
+            %sum = add i32 %one, %other
+            store i32 %sum, ptr addrspace(1) %address";
+        format!(
+            "@a = addrspace(4) constant i32 5, section \"{first}\"
+             @b = addrspace(1) global i32 0, section \"{second}\"\n{}",
+            kernel(body)
+        )
+    };
+    for (first, second, lines) in [
+        ("tables", "my state", ["\ttables,\"a\",@progbits", "\t\"my state\",\"aw\",@progbits"]),
+        ("both", "both", ["\tboth,\"aw\",@progbits"; 2]),
+        (".rodata.a", ".bss.b", ["\t.rodata.a\n", "\t.bss.b\n"]),
+    ] {
+        let ir = with(first, second);
+        assert_in_order(&assembly(&ir, "gfx900"), &[lines[0], "a:", lines[1], "b:"]);
+        assert_eq!(run(&ir, "gfx900", &[2], 0), [7]);
+    }
+    assert_in_order(&refusal(&with(".bss", "b"), "gfx900"), &["`@a`", "only zeros"]);
+    assert_in_order(&refusal(&with("a", ".rodata"), "gfx900"), &["`@b`", "read-only"]);
+    assert_in_order(&refusal(&with(".note", "b"), "gfx900"), &["`@a`", "reserved"]);
+}

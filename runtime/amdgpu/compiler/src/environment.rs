@@ -40,7 +40,7 @@ pub fn choose(module: &Module, triple: &str, options: &Options) -> Result<Enviro
         Some(&Datum::Int(version)) => Some(u32::try_from(version).unwrap_or(u32::MAX)),
         _ => None,
     };
-    let (features, version) = (&features.join(","), options.code_object_version);
+    let (features, version) = (&features.join(","), options.abi_version);
     let env = Environment::new(&TargetOptions { triple, cpu, features, version, module_version })
         .map_err(|error| Error::Options(error.to_string()))?;
     if !env.subtarget().supports(mask_set(env.subtarget()).narrow_exec) {

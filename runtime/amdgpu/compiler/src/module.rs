@@ -1,11 +1,11 @@
 //! Compiles a module: chooses its functions, shares them among threads, and gathers the data that they need.
 
-use opsmith_amdgpu_isa::table::AddressSpace;
+use opsmith_amdgpu_isa::table::{AddressSpace, ScratchSymbol};
 use opsmith_amdgpu_object::{self as object, Address, Contents, Environment, FunctionKind};
 use opsmith_engine::{Compiled, Error, FileType, Options, Trace, Warning, parallel};
 use opsmith_ir::{self as ir, Datum, Initializer, Linkage, Module, Symbol, Variable};
 
-use crate::abi::kind_of;
+use crate::abi::{is_in_global_memory, kind_of};
 use crate::pipeline::{self, Pipeline};
 use crate::{description, environment, machine};
 
@@ -47,6 +47,12 @@ pub fn compile(text: &[u8], triple: &str, options: &Options) -> Result<Compiled,
         compiled.trace.push_str(&output.trace);
     }
     code.globals = globals(&module, used).map_err(located)?;
+    // They follow the module's own, and are only written if some code refers to them.
+    code.globals.extend(ScratchSymbol::ALL.iter().map(|symbol| object::Global {
+        name: symbol.name.into(),
+        contents: Contents::External,
+        ..Default::default()
+    }));
     code.opencl_version = match module.named_metadata("opencl.ocl.version").first().map(Vec::as_slice) {
         Some(&[Datum::Int(major), Datum::Int(minor)]) => Some([major as u32, minor as u32]),
         _ => None,
@@ -100,9 +106,7 @@ pub fn linkage(linkage: Linkage) -> object::Linkage {
 
 /// The variables that the code or the loader may refer to, each at its symbol's index.
 fn globals(module: &Module, mut wanted: Vec<Symbol>) -> ir::Result<Vec<object::Global>> {
-    let is_in_memory = |variable: &&Variable| {
-        variable.space != AddressSpace::Local.number && variable.space != AddressSpace::Private.number
-    };
+    let is_in_memory = |variable: &&Variable| is_in_global_memory(variable);
     let is_exported = |symbol: &Symbol| {
         let is_defined =
             module.variable(*symbol).filter(is_in_memory).is_some_and(|it| it.initializer != Initializer::External);
@@ -135,8 +139,9 @@ fn globals(module: &Module, mut wanted: Vec<Symbol>) -> ir::Result<Vec<object::G
             }
         };
         let (name, linkage) = (global.name.to_string(), linkage(global.linkage));
+        let section = global.section.as_deref().filter(|name| !name.is_empty()).map(str::to_owned);
         globals[symbol.index()] =
-            object::Global { name, linkage, align: variable.align, constant: variable.constant, contents };
+            object::Global { name, linkage, align: variable.align, constant: variable.constant, section, contents };
     }
     Ok(globals)
 }

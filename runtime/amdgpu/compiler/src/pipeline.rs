@@ -6,13 +6,13 @@ use opsmith_amdgpu_object::{self as object, Environment, FunctionKind, Resources
 use opsmith_amdgpu_timing::Rules;
 use opsmith_engine::rules::Matcher;
 use opsmith_engine::structure::Structure;
-use opsmith_engine::{Options, Trace, legalize, mir};
+use opsmith_engine::{Options, Trace, Watch, legalize, pass};
 use opsmith_ir::passes::{self, Context};
 use opsmith_ir::{Access, DomTree, Error, Function, Header, LoopForest, Module, Op, Result, Symbol, Target, Value};
 
-use crate::abi::Interface;
+use crate::abi::{Interface, buffer_atomic};
 use crate::lowering::rules::RULES;
-use crate::machine::{self, Abi, Finisher};
+use crate::machine::{self, Abi, Driver, Finisher};
 use crate::pseudos::{self, Traps};
 use crate::select::{Facts, select};
 use crate::{module, operands};
@@ -77,37 +77,35 @@ impl<'a> Pipeline<'a> {
             // Selection has the better words for a generic pointer that cannot be followed.
             let is_refused =
                 access.space == AddressSpace::Generic.number && !subtarget.has(feature::FLAT_ADDRESS_SPACE);
-            is_refused || matcher.has_access(op, ty, access)
+            let in_buffer = access.space == AddressSpace::Buffer.number && buffer_atomic(op, ty).is_some();
+            is_refused || in_buffer || matcher.has_access(op, ty, access)
         };
         let failed = |error: &dyn std::fmt::Display| Error::new(global.source, format!("in function {name}: {error}"));
-        macro_rules! pass {
-            ($name:literal, $code:expr, $work:expr) => {{
-                let result = $work;
-                trace.after($name, name, &$code);
-                result
-            }};
-        }
+        let mut watch = Watch { trace, name, module, subtarget };
 
-        pass!("read", ir.display(module), ());
-        passes::optimize(context, &mut ir, &has_atomic, &mut |pass, ir| trace.after(pass, name, &ir.display(module)))?;
-        pass!("shorten-divisions", ir.display(module), passes::shorten_divisions(&mut ir)?);
+        watch.ir("read", &ir);
+        passes::optimize(context, &mut ir, &has_atomic, &mut |pass, ir| watch.ir(pass, ir))?;
+        pass!(watch, "shorten-divisions", ir, passes::shorten_divisions(&mut ir)?);
         if options.trap_unreachable {
             passes::trap_before_unreachable(&mut ir);
         }
-        pass!("lower-abi", ir.display(module), interface.lower(context, &mut ir)?);
-        pass!("lower-types", ir.display(module), passes::lower_types(context, &mut ir)?);
-        pass!("lower-abi", ir.display(module), interface.lower_casts(context, &mut ir)?);
-        pass!("merge-accesses", ir.display(module), passes::merge_accesses(context, &mut ir));
-        let (dominators, mut structure) = pass!("structurize", ir.display(module), structurize(&mut ir, &interface));
-        pass!("legalize", ir.display(module), legalize(&mut ir, &dominators, &mut structure, matcher, &facts)?);
+        pass!(watch, "lower-abi", ir, interface.lower(context, &mut ir)?);
+        pass!(watch, "lower-types", ir, passes::lower_types(context, &mut ir)?);
+        pass!(watch, "lower-abi", ir, interface.lower_casts(context, &mut ir)?);
+        pass!(watch, "merge-accesses", ir, passes::merge_accesses(context, &mut ir));
+        let (dominators, mut structure) = pass!(watch, "structurize", ir, structurize(&mut ir, &interface));
+        pass!(watch, "legalize", ir, legalize(&mut ir, &dominators, &mut structure, matcher, &facts)?);
         let uses = ir.use_counts();
         structure.orient_branches(&mut ir, &uses);
         let traps = Traps::find(context, &ir, &mut interface)?;
         let (mut code, mut entry) = select(&ir, &uses, &structure, &mut interface, matcher, timing)?;
-        pass!("select", mir::display(&code, subtarget), ());
-        pass!("expand-pseudos", mir::display(&code, subtarget), pseudos::expand(&mut code, &mut entry, &traps));
-        pass!("legalize-operands", mir::display(&code, subtarget), operands::legalize(&mut code, subtarget));
+        watch.code("select", &code);
+        pseudos::expand(&mut code, &mut entry, &traps);
+        watch.code("expand-pseudos", &code);
+        operands::legalize(&mut code, subtarget);
+        watch.code("legalize-operands", &code);
 
+        let [argument_sgprs, argument_vgprs] = interface.argument_counts();
         let abi = Abi {
             kind: interface.kind,
             inputs: &entry.inputs,
@@ -115,6 +113,11 @@ impl<'a> Pipeline<'a> {
             traps: traps.any,
             flat_scratch: interface.flat_reaches_scratch,
             flat_reaches_lds: interface.flat_reaches_lds,
+            driver: Driver {
+                argument_sgprs,
+                first_symbol: module.globals.len() as u32,
+                table_high: interface.table_high,
+            },
         };
         let effort = machine::Options { verify: options.verify, optimize: !options.unoptimized };
         let finished = finisher.finish(&mut code, &abi, &effort, &mut |pass, code| trace.after(pass, name, &code));
@@ -123,7 +126,6 @@ impl<'a> Pipeline<'a> {
             RULES.explain(&mut finished.listing);
         }
 
-        let [argument_sgprs, argument_vgprs] = interface.argument_counts();
         let warn = |&trap: &Value| ignored_debug_trap(module, name, header, ir[trap].source);
         Ok(Output {
             function: object::Function {

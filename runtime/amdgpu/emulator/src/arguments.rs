@@ -2,6 +2,7 @@
 
 use opsmith_amdgpu_object::{Argument as Parameter, ArgumentKind, CodeObject, HiddenArgument, LoadedKernel};
 
+use crate::launch::dimensions;
 use crate::memory::{MAX_ALLOCATIONS, PRIVATE_APERTURE, SHARED_APERTURE, address_for, junk_bytes};
 use crate::{Error, Launch, Program};
 
@@ -110,9 +111,11 @@ impl Kernarg {
     fn pass(&mut self, index: usize, parameter: &Parameter, argument: &Argument) -> Result<(), String> {
         let size = parameter.size as usize;
         let value = match (parameter.kind, argument) {
-            (ArgumentKind::Buffer(_), Argument::Buffer(bytes)) => address_for(index, bytes.len()),
-            (ArgumentKind::Buffer(_), &Argument::Integer { value, .. }) => value,
-            (ArgumentKind::Buffer(_), _) => return Err("a buffer or an address".into()),
+            (ArgumentKind::Buffer(_), Argument::Buffer(bytes)) if size == size_of::<u64>() => {
+                address_for(index, bytes.len())
+            }
+            (ArgumentKind::Buffer(_), &Argument::Integer { value, .. }) if size <= size_of::<u64>() => value,
+            (ArgumentKind::Buffer(_), _) if size == size_of::<u64>() => return Err("a buffer or an address".into()),
             (ArgumentKind::DynamicLds { pointee_align }, Argument::Buffer(bytes)) => {
                 self.allocate_lds(bytes.len() as u64, pointee_align)
             }
@@ -180,7 +183,7 @@ fn hidden_value(argument: HiddenArgument, launch: &Launch<'_>, dynamic_lds: u64,
         GroupSizeX => launch.block[0].into(),
         GroupSizeY => launch.block[1].into(),
         GroupSizeZ => launch.block[2].into(),
-        GridDims => launch.dimensions(),
+        GridDims => dimensions(launch),
         DynamicLdsSize => dynamic_lds,
         PrivateBase => PRIVATE_APERTURE >> 32,
         SharedBase => SHARED_APERTURE >> 32,

@@ -2,12 +2,12 @@
 
 use opsmith_amdgpu_isa::bits::GprIndex;
 use opsmith_mc::{Decoded, Operand};
+use opsmith_semantics::launch::coordinates;
 
 use crate::alu::{Frame, Role};
 use crate::code::{Action, Code};
 use crate::error::Stop;
 use crate::hooks::Machine;
-use crate::launch::coordinates;
 use crate::memory::{Memory, junk_bytes};
 use crate::setup::Setup;
 use crate::wave::{State, Wave, each_lane, is_vgpr};

@@ -38,7 +38,7 @@ use opsmith_amdgpu_object::CodeObject;
 
 pub use arguments::Argument;
 pub use error::{Error, Fault, Site};
-pub use launch::Launch;
+pub use opsmith_semantics::launch::Launch;
 
 /// A code object, loaded and ready to run any number of times.
 #[derive(Clone, Debug)]
@@ -108,8 +108,8 @@ impl Program {
         arguments: &mut [Argument],
         observer: &mut dyn FnMut(Event<'_>),
     ) -> Result<Stats, Error> {
-        let kernel = launch.choose(&self.object)?;
-        launch.check(kernel)?;
+        let kernel = launch::choose(launch, &self.object)?;
+        launch::check(launch, kernel)?;
         let (setup, mut blocks) = setup::Setup::new(&self.object, kernel, launch, arguments)?;
         let memory = memory::Memory::new(setup::regions(&mut blocks, arguments));
         dispatch::run(&setup, &code::Code::new(&self.object, kernel), memory, observer)

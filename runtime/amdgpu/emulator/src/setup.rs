@@ -1,17 +1,16 @@
 //! What a runtime and the hardware set up: the memory of a launch, and the registers of each wave.
 
-use opsmith_amdgpu_isa::bits::{
-    BufferBase, BufferShape, DenormMode, ModeRegister, PackedIds, WaveNumber, WorkgroupInfo,
-};
+use opsmith_amdgpu_isa::bits::{BufferBase, BufferShape, DenormMode, ModeRegister, WaveNumber, WorkgroupInfo};
 use opsmith_amdgpu_isa::table::{PacketField, Quirk};
 use opsmith_amdgpu_isa::{feature, reg};
 use opsmith_amdgpu_object::{CodeObject, Denormals, Input, LoadedKernel, QueueField};
 use opsmith_amdgpu_timing::{Monitor, Rules};
 use opsmith_mc::Reg;
 use opsmith_semantics::lanes::{LANES, Row};
+use opsmith_semantics::launch::coordinates;
 
 use crate::arguments::Kernarg;
-use crate::launch::coordinates;
+use crate::launch::dimensions;
 use crate::memory::{
     MAX_ALLOCATIONS, PRIVATE_APERTURE, Region, SCRATCH_BASE, SHARED_APERTURE, address_for, junk, junk_bytes,
 };
@@ -146,7 +145,7 @@ impl<'a> Setup<'a> {
         let mut packet = vec![0; PACKET_BYTES];
         for &field in PacketField::ALL {
             let value = match field {
-                PacketField::Dimensions => self.launch.dimensions(),
+                PacketField::Dimensions => dimensions(self.launch),
                 PacketField::WorkgroupSizeX => block[0].into(),
                 PacketField::WorkgroupSizeY => block[1].into(),
                 PacketField::WorkgroupSizeZ => block[2].into(),
@@ -247,11 +246,8 @@ impl<'a> Setup<'a> {
             return ids[axis as usize];
         }
         // The last axis that is enabled comes last, and brings those before it.
-        let mut packed = PackedIds::default();
-        packed.set_x(ids[0]);
-        packed.set_y(if axis > 0 { ids[1] } else { 0 });
-        packed.set_z(if axis > 1 { ids[2] } else { 0 });
-        packed.0
+        let field = |input: &Input| Some(ids[input.dimension.filter(|&it| it <= axis)? as usize] << input.packed_low);
+        Input::ALL.iter().filter_map(field).sum()
     }
 
     fn scalar_input(&self, input: Input, [x, y, z]: [u32; 3], wave: u32) -> u128 {
@@ -268,9 +264,12 @@ impl<'a> Setup<'a> {
             Input::PrivateSegmentSize => self.scratch_bytes as u64,
             Input::PrivateSegmentWaveOffset => self.scratch_offset(wave),
             Input::WorkgroupIdX => x.into(),
-            Input::WorkgroupIdY | Input::WorkgroupIdZ if subtarget.has(feature::ARCHITECTED_SGPRS) => {
-                (y | self.kernel.layout.register(Input::WorkgroupIdZ).map_or(0, |_| z << 16)).into()
-            }
+            Input::WorkgroupIdY | Input::WorkgroupIdZ if subtarget.has(feature::ARCHITECTED_SGPRS) => (y | self
+                .kernel
+                .layout
+                .register(Input::WorkgroupIdZ)
+                .map_or(0, |_| z << Input::WorkgroupIdZ.packed_low))
+            .into(),
             Input::WorkgroupIdY => y.into(),
             Input::WorkgroupIdZ => z.into(),
             Input::WorkgroupInfo => {

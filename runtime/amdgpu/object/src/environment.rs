@@ -72,8 +72,12 @@ pub enum ScratchSource {
     UserSgprs,
     /// Through scratch instructions, which the hardware has set up.
     Architected,
-    /// It cannot: the driver would have to patch the descriptor into the code.
-    Unavailable,
+    /// Through a descriptor whose first half the driver patches into the code.
+    Relocated,
+    /// Through one whose first half, or the address of that, Mesa passes in `s[0:1]`.
+    Mesa,
+    /// Through one in PAL's table.
+    Pal,
 }
 
 impl Environment {
@@ -200,7 +204,9 @@ impl Environment {
             _ if self.subtarget.has(feature::ARCHITECTED_FLAT_SCRATCH) => ScratchSource::Architected,
             FunctionKind::Callable => ScratchSource::UserSgprs,
             FunctionKind::Kernel if matches!(self.os, Os::Hsa | Os::Mesa) => ScratchSource::UserSgprs,
-            _ => ScratchSource::Unavailable,
+            _ if self.os == Os::Mesa => ScratchSource::Mesa,
+            _ if self.os == Os::Pal => ScratchSource::Pal,
+            _ => ScratchSource::Relocated,
         }
     }
 

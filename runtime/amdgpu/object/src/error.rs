@@ -26,6 +26,16 @@ pub enum Error {
     /// The ELF file cannot be read, written or relocated.
     #[error(transparent)]
     Object(#[from] opsmith_object::Error),
+    /// A global cannot be in the section that it asks for.
+    #[error("`@{global}` cannot be in the section {section:?}, which {problem}")]
+    Section {
+        /// The global's name.
+        global: String,
+        /// The section's.
+        section: String,
+        /// What keeps it out.
+        problem: &'static str,
+    },
     /// The ELF file is sound, but no AMD GPU could run it.
     #[error("not a usable AMD GPU code object: {0}")]
     Unusable(String),

@@ -5,7 +5,7 @@ use opsmith_amdgpu_isa::table::InputPadding;
 use opsmith_amdgpu_isa::{feature, reg};
 use opsmith_mc::{Reg, Subtarget};
 
-use crate::{Environment, Input, Os};
+use crate::{Environment, FunctionKind, Input, Os, ScratchSource};
 
 /// A set of [`Input`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,9 +68,10 @@ impl Environment {
     /// Adds the inputs that the ABI always enables to those that a kernel needs, and places them.
     pub fn input_layout(&self, needs: InputNeeds) -> InputLayout {
         let architected = self.subtarget().has(feature::ARCHITECTED_FLAT_SCRATCH);
+        let is_given = self.scratch_source(FunctionKind::Kernel) == ScratchSource::UserSgprs;
         let mut enabled = needs.used;
         let added = [
-            (Input::PrivateSegmentBuffer, !architected && (needs.scratch || self.has_kernel_code())),
+            (Input::PrivateSegmentBuffer, is_given && (needs.scratch || self.has_kernel_code())),
             (Input::QueuePtr, needs.traps && self.has_kernel_code()),
             (Input::KernargSegmentPtr, self.os() == Os::Mesa),
             (Input::FlatScratchInit, !architected && needs.flat_scratch),

@@ -122,6 +122,8 @@ pub struct Global {
     pub align: u32,
     /// Whether the program never writes it.
     pub constant: bool,
+    /// The section that it must be in.
+    pub section: Option<String>,
     /// The initial value.
     pub contents: Contents,
 }

@@ -17,6 +17,14 @@ pub fn infer_address_spaces(context: &Context, function: &mut Function) -> bool 
     let from_host = target.kernel_pointer_space.and_then(|space| target.pointer(space)).map(Origin::One);
     let spaces = origins(function, |value| match function[value].op {
         _ if function.ty(value) != generic => Some(Origin::Unknown),
+        // Null would not come back from a cast to such a space.
+        Op::ADDRSPACECAST
+            if target
+                .space(function[value].cast_spaces().0)
+                .is_some_and(|it| it.null_is_zero && !it.flat_addresses) =>
+        {
+            Some(Origin::Unknown)
+        }
         Op::ADDRSPACECAST => Some(Origin::One(function.ty(function.arg(value, 0)))),
         Op::CONSTANT if function[value].payload == 0 => Some(Origin::Nothing),
         Op::ARGUMENT if context.is_kernel && !is_indirect(context, function, value) => from_host,

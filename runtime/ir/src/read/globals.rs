@@ -241,9 +241,11 @@ impl<'a> Reader<'a> {
 
     /// Reads a calling convention, if one is next.
     pub(super) fn convention(&mut self) -> Result<Cow<'a, str>> {
-        const PREFIXES: [&[u8]; 8] = [b"amdgpu_", b"spir_", b"ptx_", b"x86_", b"arm_", b"aarch64_", b"riscv_", b"cc"];
-        let word = self.cursor.peek_word();
-        if !word.ends_with(b"cc") && !PREFIXES.iter().any(|prefix| word.starts_with(prefix)) || word == b"x86_fp80" {
+        let mut after = self.cursor;
+        let word = after.word();
+        // A target's own have its name and an underscore. So have some types and attributes, but no type follows those.
+        let precedes_type = after.peek().is_ascii_alphabetic() || b"%{[<".contains(&after.peek());
+        if !(word.starts_with(b"cc") || word.ends_with(b"cc") || word.contains(&b'_') && precedes_type) {
             return Ok("".into());
         }
         Ok(match self.cursor.word() {

@@ -67,6 +67,8 @@ impl Reader<'_> {
         let (inst, step) = (function[value], function.ty(value).element_bits());
         match inst.op {
             Op::UNDEF => {}
+            // The null of a wide pointer.
+            Op::ADDRSPACECAST if step > 64 && function.as_constant(inst.inline[0]) == Some(0) => {}
             Op::BUILD_VECTOR => {
                 for (&element, at) in function.args(value).iter().zip((0..width).step_by(step as usize)) {
                     self.lay_down(data, element, position + u64::from(at), step.min(width - at))?;
@@ -103,7 +105,8 @@ impl Reader<'_> {
                 Op::BITCAST => {}
                 Op::ADDRSPACECAST if flat(inst.cast_spaces().0) && flat(inst.cast_spaces().1) => {}
                 Op::ADDRSPACECAST if flat(inst.cast_spaces().0) && self.number(x)? == 0 => {
-                    return Some((None, addend.wrapping_sub(1) & inst.ty.mask()));
+                    let is_zero = self.target.space(inst.cast_spaces().1)?.null_is_zero;
+                    return Some((None, addend.wrapping_sub((!is_zero).into()) & inst.ty.mask()));
                 }
                 Op::PTRADD | Op::ADD => addend = addend.wrapping_add(self.number(y)?),
                 Op::SUB => addend = addend.wrapping_sub(self.number(y)?),

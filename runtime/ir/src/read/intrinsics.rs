@@ -46,9 +46,13 @@ impl Intrinsic {
     pub fn named(mut name: &str, operations: Operations) -> Option<Intrinsic> {
         // Some names have parts that look like types, so the longest that matches is the one meant.
         loop {
-            let defined = || operations.iter().find(|(_, info)| info.intrinsic == name);
+            let defined = || {
+                let mut named = operations.iter().filter(|(_, info)| info.intrinsic == name).map(|(op, _)| op);
+                let first = named.next()?;
+                Some(named.next().map_or(Intrinsic::Operation(first), |second| Intrinsic::Pair(first, second)))
+            };
             let found = Intrinsic::spelt_out(name.strip_prefix("llvm.")?);
-            if let Some(found) = found.or_else(|| defined().map(|(op, _)| Intrinsic::Operation(op))) {
+            if let Some(found) = found.or_else(defined) {
                 return Some(found);
             }
             name = name.rsplit_once('.').filter(|(_, suffix)| names_a_type(suffix))?.0;

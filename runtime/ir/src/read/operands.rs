@@ -96,6 +96,10 @@ impl Reader<'_> {
     pub(super) fn uniform_constant(&mut self, ty: Type, number: i64) -> Value {
         let scalar = match ty.element_bits() {
             ..=64 => self.body.function.constant(ty.element(), number as u64),
+            _ if ty.is_pointer() => {
+                let bits = self.uniform_constant(ty.element().as_int(), number);
+                self.emit(Op::BITCAST, ty.element(), &[bits])
+            }
             _ => self.wide_constant(ty.element(), &[number as u64, (number >> 63) as u64]),
         };
         self.splat(scalar, ty.lanes())
@@ -140,6 +144,7 @@ impl Reader<'_> {
         let value = match self.cursor.word() {
             b"undef" | b"poison" => self.body.function.undef(ty),
             b"zeroinitializer" => self.uniform_constant(ty, 0),
+            b"null" if ty.is_pointer() && !ty.is_vector() => self.uniform_constant(ty, 0),
             b"splat" => {
                 self.cursor.expect(b'(')?;
                 let scalar = self.value_of(Ty::Plain(ty.element()))?;

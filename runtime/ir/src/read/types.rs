@@ -88,6 +88,7 @@ impl<'a> Reader<'a> {
             [b'i', b'1', b' ', ..] => (2, Type::I1),
             [b'f', b'l', b'o', b'a', b't', b' ' | b',', ..] => (5, Type::F32),
             [ref start @ .., space @ b'0'..=b'9', b')', _, _] if start == b"ptr addrspace(" => {
+                self.module.named_spaces |= 1 << (space - b'0');
                 (16, self.target.pointer(space - b'0')?)
             }
             _ => return None,
@@ -164,6 +165,7 @@ impl<'a> Reader<'a> {
     pub(super) fn pointer_type(&mut self) -> Result<Type> {
         let at = self.cursor.offset();
         let space: u64 = if self.cursor.eat_word("addrspace") { self.cursor.enclosed_number()? } else { 0 };
+        self.module.named_spaces |= 1 << (space % 64);
         let pointer = u8::try_from(space).ok().and_then(|space| self.target.pointer(space));
         pointer.ok_or_else(|| Error::new(at, format!("address space {space} is not supported on this target")))
     }
@@ -334,7 +336,11 @@ impl<'a> Reader<'a> {
             Ty::Plain(Type::VOID) | Ty::Opaque => Layout { bytes: 0, align: 1, members: 0, depth: 0 },
             Ty::Plain(ty) => {
                 let natural = ty.bytes().next_power_of_two();
-                let align = if ty.is_vector() { natural } else { natural.min(self.target.wide_int_align.max(8)) };
+                let align = if ty.is_vector() || ty.is_pointer() {
+                    natural
+                } else {
+                    natural.min(self.target.wide_int_align.max(8))
+                };
                 Layout { bytes: ty.bytes().next_multiple_of(align).into(), align, members: 1, depth: 0 }
             }
         }

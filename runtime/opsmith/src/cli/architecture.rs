@@ -1,7 +1,6 @@
 //! Which target's tools a command uses.
 
 use opsmith_mc::Isa;
-use opsmith_object::elf;
 
 /// Whatever names no other goes to AMDGPU's tools, which say what is wrong with it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,9 +20,8 @@ impl Architecture {
     }
 
     pub fn of_elf(bytes: &[u8]) -> Architecture {
-        const E_MACHINE: usize = 18;
-        match bytes.get(E_MACHINE..).and_then(|rest| rest.first_chunk()).map(|&field| u16::from_le_bytes(field)) {
-            Some(elf::EM_RISCV) => Architecture::Riscv,
+        match () {
+            _ if opsmith_riscv::is_object(bytes) => Architecture::Riscv,
             _ if opsmith_r600::is_object(bytes) => Architecture::R600,
             _ => Architecture::Amdgpu,
         }

@@ -99,7 +99,7 @@ impl TargetFlags {
         options.unoptimized = self.level == 0;
         options.verify = self.verify_machineinstrs;
         options.trap_unreachable = self.trap_unreachable;
-        options.code_object_version = self.amdhsa_code_object_version;
+        options.abi_version = self.amdhsa_code_object_version;
         adjust(&mut options);
         opsmith::compile(text, &options).map_err(report)
     }

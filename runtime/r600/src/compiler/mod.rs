@@ -8,7 +8,7 @@ mod select;
 
 use opsmith_engine::rules::Matcher;
 use opsmith_engine::structure::Structure;
-use opsmith_engine::{Compiled, Error, FileType, Options, Trace, Warning, legalize, mir};
+use opsmith_engine::{Compiled, Error, FileType, Options, Trace, Warning, Watch, legalize, pass};
 use opsmith_ir::passes::{self, Context};
 use opsmith_ir::{
     self as ir, Denormals, DomTree, Function, Linkage, LoopForest, Module, Space, Symbol, Target, TrapClass, Traps,
@@ -93,6 +93,7 @@ fn description() -> Target {
         memories: row.memories,
         constant: matches!(row, AddressSpace::Constant | AddressSpace::Parameters),
         flat_addresses: false,
+        null_is_zero: false,
         widest_access: row.widest_access,
         widest_uniform_access: row.widest_access,
         three_words: false,
@@ -141,32 +142,26 @@ impl<'a> Pipeline<'a> {
         let (global, context) = (&module[symbol], &Context { module, header, target, is_kernel: true });
         let name = &*global.name;
         let failed = |why: String| ir::Error::new(global.source, format!("in function {name}: {why}"));
-        macro_rules! pass {
-            ($name:literal, $work:expr) => {{
-                $work;
-                trace.after($name, name, &ir.display(module));
-            }};
-        }
+        let mut watch = Watch { trace, name, module, subtarget };
 
         // There is no mode to set, whatever the attributes ask.
-        pass!("read", ir.denormals = Denormals { flush_f32: true, flush_others: true });
+        ir.denormals = Denormals { flush_f32: true, flush_others: true };
+        watch.ir("read", &ir);
         // An atomic is refused by its own name if nothing expands it first.
-        passes::optimize(context, &mut ir, &|_, _, _| true, &mut |pass, ir| {
-            trace.after(pass, name, &ir.display(module))
-        })?;
+        passes::optimize(context, &mut ir, &|_, _, _| true, &mut |pass, ir| watch.ir(pass, ir))?;
         if options.trap_unreachable {
             passes::trap_before_unreachable(&mut ir);
         }
-        pass!("simplify", passes::simplify(context, &mut ir));
+        pass!(watch, "simplify", ir, passes::simplify(context, &mut ir));
         scope::check(&ir)?;
-        pass!("lower-abi", load_arguments(context, &mut ir).map_err(failed)?);
-        pass!("lower-types", passes::lower_types(context, &mut ir)?);
-        pass!("merge-accesses", passes::merge_accesses(context, &mut ir));
+        pass!(watch, "lower-abi", ir, load_arguments(context, &mut ir).map_err(failed)?);
+        pass!(watch, "lower-types", ir, passes::lower_types(context, &mut ir)?);
+        pass!(watch, "merge-accesses", ir, passes::merge_accesses(context, &mut ir));
         let dominators = DomTree::new(&ir);
         let mut structure = Structure::new(&ir, &dominators, &LoopForest::new(&ir, &dominators), |_| false);
-        pass!("legalize", legalize(&mut ir, &dominators, &mut structure, matcher, &Vliw)?);
+        pass!(watch, "legalize", ir, legalize(&mut ir, &dominators, &mut structure, matcher, &Vliw)?);
         let code = select::select(&ir, &structure, matcher, subtarget)?;
-        trace.after("select", name, &mir::display(&code, subtarget));
+        watch.code("select", &code);
         let (program, rows) = schedule::schedule(&code).ok_or_else(|| {
             failed(format!(
                 "its values do not fit in {} rows of registers, and R600 cannot spill",

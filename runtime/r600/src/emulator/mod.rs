@@ -5,6 +5,7 @@ mod memory;
 mod wave;
 
 use opsmith_mc::Subtarget;
+use opsmith_semantics::launch::{Launch, coordinates};
 
 pub(crate) use self::check::check;
 use self::memory::Memory;
@@ -29,20 +30,6 @@ pub enum Argument<'a> {
     Buffer(&'a mut [u8]),
 }
 
-/// Which kernel to run, and on how many work-items.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Launch<'a> {
-    /// The kernel's name. It may be left out if there is only one.
-    pub kernel: Option<&'a str>,
-    /// How many workgroups there are along each axis.
-    pub grid: [u32; 3],
-    /// How many work-items each has along each axis.
-    pub block: [u32; 3],
-    /// The most instructions that all waves together may run.
-    pub max_steps: u64,
-}
-
 /// What a run took, summed over all waves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -65,32 +52,29 @@ pub enum RunError {
     Fault(String),
 }
 
-impl Launch<'_> {
-    /// A launch of the only kernel, which may take a thousand million steps.
-    pub fn new(grid: [u32; 3], block: [u32; 3]) -> Self {
-        Launch { kernel: None, grid, block, max_steps: 1_000_000_000 }
-    }
-
-    /// How many workgroups there are, and how many work-items each has.
-    fn counts(&self) -> Result<(u32, u32), String> {
-        let count = |sizes: [u32; 3]| sizes.into_iter().try_fold(1u32, u32::checked_mul);
-        let most = Fact::WorkgroupSize.value;
-        let fits = (0..3).all(|axis| self.grid[axis].checked_mul(self.block[axis]).is_some());
-        match (count(self.grid).filter(|_| fits), count(self.block).filter(|&items| items <= most)) {
-            (Some(0), _) | (_, Some(0)) => Err("a grid or a block has a size of zero".into()),
-            (_, None) => Err(format!("a block may have at most {most} work-items")),
-            (None, _) => Err(format!("a grid may have at most {} workgroups, or work-items along an axis", u32::MAX)),
-            (Some(groups), Some(items)) => Ok((groups, items)),
-        }
+/// How many workgroups there are, and how many work-items each has.
+fn counts(launch: &Launch<'_>) -> Result<(u32, u32), String> {
+    let count = |sizes: [u32; 3]| sizes.into_iter().try_fold(1u32, u32::checked_mul);
+    let most = Fact::WorkgroupSize.value;
+    let fits = (0..3).all(|axis| launch.grid[axis].checked_mul(launch.block[axis]).is_some());
+    match (
+        count(launch.grid).filter(|&groups| fits && u64::from(groups) <= Launch::MAX_WORKGROUPS),
+        count(launch.block).filter(|&items| items <= most),
+    ) {
+        (Some(0), _) | (_, Some(0)) => Err("a grid or a block has a size of zero".into()),
+        (_, None) => Err(format!("a block may have at most {most} work-items")),
+        (None, _) => Err(format!(
+            "a grid may have at most {} workgroups, and {} work-items along an axis",
+            Launch::MAX_WORKGROUPS,
+            u32::MAX
+        )),
+        (Some(groups), Some(items)) => Ok((groups, items)),
     }
 }
 
-/// The coordinates of number `index` in a box, in which X changes fastest.
-fn coordinates(index: u32, [x, y, _]: [u32; 3]) -> [u32; 3] {
-    [index % x, index / x % y, index / x / y]
-}
-
-/// Runs a kernel of an object to its end, whoever compiled it. `trace` is given a line for each instruction.
+/// Runs a kernel of an object to its end, whoever compiled it.
+///
+/// If [`Launch::trace`] is set, `observer` is given a line for each instruction.
 ///
 /// # Errors
 /// After a fault the buffers hold what the kernel had written.
@@ -98,16 +82,17 @@ pub fn run(
     object: &[u8],
     launch: &Launch<'_>,
     arguments: &mut [Argument<'_>],
-    mut trace: Option<&mut dyn FnMut(&str)>,
+    observer: &mut dyn FnMut(&str),
 ) -> Result<Stats, RunError> {
     let subtarget = &Subtarget::new(&ISA, default_processor(), "").map_err(|it| RunError::Input(it.to_string()))?;
     let kernel = elf::load(object, launch.kernel).map_err(RunError::Input)?;
-    let (groups, items) = launch.counts().map_err(RunError::Input)?;
+    let (groups, items) = counts(launch).map_err(RunError::Input)?;
     let memory = Memory::new(launch, arguments).map_err(RunError::Input)?;
     let flawed = |(at, flaw)| RunError::Fault(format!("{flaw}\n  at {}+{at:#x}", kernel.name));
     let program = Program::decode(subtarget, &kernel.code).map_err(flawed)?;
     check(&program, kernel.rows).map_err(flawed)?;
 
+    let mut trace = launch.trace.then_some(observer);
     let mut wave = Wave::new(subtarget, &kernel, memory);
     for group in 0..groups {
         for first in (0..items).step_by(LANES) {

@@ -34,7 +34,7 @@ fn try_run(object: &[u8], launch: &Launch, words: usize, more: Vec<Argument>) ->
     let mut out = vec![0; words * 4];
     let mut arguments: Vec<_> = more;
     arguments.insert(0, Argument::Buffer(&mut out));
-    run(object, launch, &mut arguments, None)?;
+    run(object, launch, &mut arguments, &mut |_| ())?;
     Ok(out.chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap())).collect())
 }
 

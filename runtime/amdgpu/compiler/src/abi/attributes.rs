@@ -41,9 +41,12 @@ impl<'a> Interface<'a> {
             arguments: env.arguments(),
             argument_registers: Vec::new(),
             result_registers: Vec::new(),
+            first_argument_sgpr: 0,
             frame: Default::default(),
             lds_bytes: 0,
             dynamic_lds: false,
+            constant_high: reader.word("amdgpu-32bit-address-high-bits")?.unwrap_or(0),
+            table_high: reader.word("amdgpu-git-ptr-high")?.filter(|&high| high != u32::MAX),
             flat_reaches_scratch: kind == FunctionKind::Callable,
             flat_reaches_lds: kind == FunctionKind::Callable,
         })
@@ -90,6 +93,13 @@ impl Reader<'_> {
 
     fn flag(&self, name: &str) -> Result<Option<bool>> {
         self.attribute(name, "true or false", |text| text.parse().ok())
+    }
+
+    fn word(&self, name: &str) -> Result<Option<u32>> {
+        self.attribute(name, "a number of 32 bits", |text| match text.strip_prefix("0x") {
+            Some(digits) => u32::from_str_radix(digits, 16).ok(),
+            None => text.parse().ok(),
+        })
     }
 
     /// `least` or `least,most`.

@@ -8,12 +8,17 @@ use opsmith_ir::{Builder, Error, Function, Op, Result, Type, Value, rewrite};
 
 use super::Interface;
 use super::inputs::load_constant;
+use crate::description::address_space;
 use crate::lowering::operation::*;
 
 /// The error for a generic pointer on a processor that cannot follow one.
 pub fn no_flat_instructions(processor: &str, source: u32) -> Error {
     let cause = format!("a generic pointer needs flat instructions, which {processor} lacks");
     Error::new(source, format!("{cause}; give the pointer an address space"))
+}
+
+pub(super) fn no_such_cast(from: u8, to: u8, source: u32) -> Error {
+    Error::new(source, format!("a pointer cannot be cast from address space {from} to {to}"))
 }
 
 impl Interface<'_> {
@@ -47,13 +52,28 @@ impl Interface<'_> {
     fn cast(&mut self, context: &Context, b: &mut Builder, cast: Value) -> Result<Value> {
         let (pointer, (from, to)) = (b.arg(cast, 0), b[cast].cast_spaces());
         let (null, generic_null) = (b.constant(Type::I32, u64::MAX), b.constant(Type::I64, 0));
+        let is_long = |space| address_space(space).pointer_bits == AddressSpace::Generic.pointer_bits;
+        if from == AddressSpace::ShortConstant.number && is_long(to) {
+            let high = b.constant(Type::I32, self.constant_high.into());
+            return Ok(b.op(Op::JOIN_HALVES, Type::I64, &[pointer, high]));
+        }
+        if to == AddressSpace::ShortConstant.number && is_long(from) {
+            return Ok(b.op(Op::TRUNC, Type::I32, &[pointer]));
+        }
+        // No generic pointer reaches the GDS, but there is a null for it.
+        if is_long(from) && b.as_constant(pointer) == Some(0) {
+            return Ok(null);
+        }
+        if from == AddressSpace::Region.number || to == AddressSpace::Region.number {
+            return Err(no_such_cast(from, to, b.source));
+        }
         if from == AddressSpace::Generic.number {
             let (is_null, low) =
                 (b.compare(Op::ICMP_EQ, pointer, generic_null), b.op(Op::TRUNC, Type::I32, &[pointer]));
             return Ok(b.select(is_null, null, low));
         }
         if to != AddressSpace::Generic.number {
-            return Err(Error::new(b.source, format!("a pointer cannot be cast from address space {from} to {to}")));
+            return Err(no_such_cast(from, to, b.source));
         }
         let shared = from == AddressSpace::Local.number;
         *if shared { &mut self.flat_reaches_lds } else { &mut self.flat_reaches_scratch } = true;

@@ -6,7 +6,7 @@
 use opsmith_amdgpu_isa::file::VGPR;
 use opsmith_amdgpu_isa::table::RegisterConvention;
 use opsmith_amdgpu_isa::{ISA, feature, reg};
-use opsmith_amdgpu_object::FunctionKind;
+use opsmith_amdgpu_object::{FunctionKind, Os};
 use opsmith_ir::passes::Context;
 use opsmith_ir::{Argument, Builder, Error, Extension, Flags, Function, Known, Op, Result, Type, Value, rewrite};
 use opsmith_mc::Reg;
@@ -21,7 +21,12 @@ impl Interface<'_> {
             return Err(Error::new(source, "a `byval` argument would be on the stack, which is not supported"));
         }
         let is_shader = self.kind != FunctionKind::Callable;
-        let convention = if is_shader { RegisterConvention::Shader } else { RegisterConvention::Callable };
+        let convention = match self.env.os() {
+            _ if !is_shader => RegisterConvention::Callable,
+            Os::Mesa => RegisterConvention::MesaShader,
+            _ => RegisterConvention::Shader,
+        };
+        self.first_argument_sgpr = convention.first_sgpr;
         let words = Words { has_shorts: self.env.subtarget().has(feature::INSTS16_BIT) };
         let mut arguments = Some(std::mem::take(&mut function.arguments));
         let mut forward = vec![Value::NONE; function.value_count()];
@@ -132,9 +137,10 @@ impl Interface<'_> {
         ISA.file(VGPR).contains(self.argument_registers[argument])
     }
 
-    /// How many SGPRs and VGPRs hold arguments.
+    /// How many SGPRs and VGPRs hold arguments, with those that a driver puts before a shader's.
     pub fn argument_counts(&self) -> [u32; 2] {
         let vgprs = (0..self.argument_registers.len()).filter(|&argument| self.is_in_vgpr(argument)).count();
-        [(self.argument_registers.len() - vgprs) as u32, vgprs as u32]
+        let before = if self.kind == FunctionKind::Callable { 0 } else { self.first_argument_sgpr.into() };
+        [before + (self.argument_registers.len() - vgprs) as u32, vgprs as u32]
     }
 }

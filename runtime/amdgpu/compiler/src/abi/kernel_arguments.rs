@@ -33,8 +33,8 @@ fn describe(header: &Header, index: usize, param: &Param) -> Argument {
             Some(space) if space == AddressSpace::Local.number => {
                 ArgumentKind::DynamicLds { pointee_align: param.pointee_align.unwrap_or(1) }
             }
-            Some(space) => ArgumentKind::Buffer(space.into()),
-            None => ArgumentKind::Value,
+            Some(space) if space != AddressSpace::Buffer.number => ArgumentKind::Buffer(space.into()),
+            _ => ArgumentKind::Value,
         },
         qualifiers: text("kernel_arg_type_qual").unwrap_or_default().into(),
         access: match text("kernel_arg_access_qual") {

@@ -5,10 +5,17 @@ use std::cmp::Reverse;
 use opsmith_amdgpu_isa::table::AddressSpace;
 use opsmith_amdgpu_object::{FunctionKind, HiddenArgument, HiddenUse};
 use opsmith_ir::passes::Context;
-use opsmith_ir::{Error, Function, Initializer, Op, Result, Type, Value};
+use opsmith_ir::{Error, Function, Initializer, Op, Result, Type, Value, Variable};
 
 use super::Interface;
+use crate::description::address_space;
 use crate::lowering::operation::AMDGCN_GROUPSTATICSIZE;
+
+/// Whether a variable is one that a code object holds.
+pub fn is_in_global_memory(variable: &Variable) -> bool {
+    let space = address_space(variable.space);
+    space.memories & AddressSpace::Global.memories != 0 && space.pointer_bits <= AddressSpace::Global.pointer_bits
+}
 
 impl Interface<'_> {
     /// Lays out the variables that the function uses in the LDS, and makes their addresses constants.
@@ -26,7 +33,10 @@ impl Interface<'_> {
             };
             match variable.initializer {
                 _ if variable.space == AddressSpace::Private.number => return refuse("cannot be in private memory"),
-                _ if variable.space != AddressSpace::Local.number => {}
+                _ if is_in_global_memory(variable) => {}
+                _ if variable.space != AddressSpace::Local.number => {
+                    return refuse(&format!("is in address space {}, which can hold no variable", variable.space));
+                }
                 _ if self.kind == FunctionKind::Callable => {
                     return refuse("is in the LDS, which only a kernel lays out");
                 }

@@ -1,6 +1,7 @@
 //! Pairs vector instructions that a wave of 32 lanes can issue together (VOPD).
 
 use opsmith_amdgpu_isa::file::VGPR;
+use opsmith_amdgpu_isa::table::DualIssue;
 use opsmith_amdgpu_isa::{ISA, flag, form, op};
 use opsmith_mc::{Flag, Inst, Listing, Modifiers, Operand, Reg, Subtarget};
 
@@ -8,8 +9,7 @@ use super::shrink::commute;
 
 /// How many instructions ahead a partner is looked for.
 const WINDOW: usize = 12;
-/// The two halves must read their like-numbered sources from different ones of this many banks.
-const BANKS: u16 = 4;
+const BANKS: &DualIssue = &DualIssue::ALL[0];
 
 /// A set of register units, hashed: it may seem to hold more than it does, but never two VGPRs for one.
 #[derive(Clone, Copy, Default)]
@@ -141,14 +141,14 @@ fn vgpr(operand: Operand) -> Option<u16> {
     operand.reg().filter(|&reg| ISA.file(VGPR).contains(reg)).map(|reg| reg.unit)
 }
 
-/// Whether the results differ in parity, and the later instruction does not need the earlier one's. The reverse is
+/// Whether the results are in different banks, and the later instruction does not need the earlier one's. The reverse is
 /// harmless, since both read before either writes.
 fn are_independent(first: &Inst, second: &Inst) -> bool {
-    let parity = |inst: &Inst| vgpr(inst.operands[0]).map(|unit| unit % 2);
-    parity(first) != parity(second) && !second.operands.contains(&first.operands[0])
+    let bank = |inst: &Inst| vgpr(inst.operands[0]).map(|unit| unit % BANKS.result_banks);
+    bank(first) != bank(second) && !second.operands.contains(&first.operands[0])
 }
 
 fn share_a_bank(a: &Inst, b: &Inst) -> bool {
-    let bank = |operand: &Operand| vgpr(*operand).map(|unit| unit % BANKS);
+    let bank = |operand: &Operand| vgpr(*operand).map(|unit| unit % BANKS.source_banks);
     a.operands.iter().zip(b.operands.iter()).skip(1).any(|(a, b)| bank(a).is_some() && bank(a) == bank(b))
 }

@@ -9,11 +9,6 @@ use opsmith_mc::{Opcode, Subtarget};
 
 use super::Abi;
 
-/// The width of each work-item id where the three share a register.
-const WORKITEM_ID_BITS: u32 = 10;
-/// The width of the workgroup ids Y and Z where they share a trap temporary.
-const WORKGROUP_ID_BITS: u32 = 16;
-
 /// What a kernel's `ENTRY` defines, once packed inputs have been taken apart.
 pub(super) struct Entry {
     results: Vec<(VReg, Input)>,
@@ -45,14 +40,14 @@ impl Entry {
             let packed = packed_ids.map(|(_, last)| (b.new_vreg(Class::new(VGPR, 1)), last));
             let has_z = abi.inputs.iter().any(|input| input.1 == Input::WorkgroupIdZ);
             entry.results.retain(|&(id, input)| {
-                if let (Some(dimension), Some((packed, _))) = (input.dimension, packed) {
-                    mir!(b, id = V_BFE_U32 packed, dimension * WORKITEM_ID_BITS, WORKITEM_ID_BITS);
+                if let (Some(_), Some((packed, _))) = (input.dimension, packed) {
+                    mir!(b, id = V_BFE_U32 packed, input.packed_low, input.packed_width);
                 } else if let Some(index) = input.trap_temporary.filter(|_| subtarget.has(feature::ARCHITECTED_SGPRS)) {
                     let source = reg::ttmp(index as u16, 1);
                     match input {
-                        Input::WorkgroupIdZ => mir!(b, id = S_LSHR_B32 source, WORKGROUP_ID_BITS),
+                        Input::WorkgroupIdZ => mir!(b, id = S_LSHR_B32 source, input.packed_low),
                         // The hardware leaves Z zero unless it is enabled.
-                        Input::WorkgroupIdY if has_z => mir!(b, id = S_AND_B32 source, (1 << WORKGROUP_ID_BITS) - 1),
+                        Input::WorkgroupIdY if has_z => mir!(b, id = S_AND_B32 source, (1 << input.packed_width) - 1),
                         _ => _ = b.push(Inst::copy(id, source)),
                     }
                     entry.reserved.insert(input);

@@ -1,6 +1,8 @@
 //! What the scheduler needs to know of GCN.
 
 use opsmith_amdgpu_isa::file::VGPR;
+use opsmith_amdgpu_isa::table::AddressSpace::{Global, Local, Private};
+use opsmith_amdgpu_isa::table::Event;
 use opsmith_amdgpu_isa::{flag, modifier, reg};
 use opsmith_engine::mir::{Inst, Operand};
 use opsmith_engine::schedule::{Kind, Model};
@@ -9,18 +11,8 @@ use opsmith_mc::{Flag, Isa, Reg, RegisterFile, Subtarget};
 use super::Abi;
 use super::registers::{DESCRIPTOR, FREE_VGPRS};
 
-/// Typical cycles from a load to its result.
-const VECTOR_LATENCY: u32 = 400;
-const SCALAR_LATENCY: u32 = 200;
-const LDS_LATENCY: u32 = 64;
-
 /// The registers left unspent, for what alignment and moves waste.
 const MARGIN: u32 = 12;
-
-/// The memories that an instruction may reach, a bit each.
-const GLOBAL: u8 = 1;
-const LOCAL: u8 = 2;
-const PRIVATE: u8 = 4;
 
 pub(super) struct Latencies {
     isa: &'static Isa,
@@ -32,7 +24,9 @@ pub(super) struct Latencies {
 
 impl Latencies {
     pub(super) fn new(subtarget: &Subtarget, abi: &Abi) -> Self {
-        let flat = GLOBAL | if abi.flat_reaches_lds { LOCAL } else { 0 } | if abi.flat_scratch { PRIVATE } else { 0 };
+        let flat = Global.memories
+            | if abi.flat_reaches_lds { Local.memories } else { 0 }
+            | if abi.flat_scratch { Private.memories } else { 0 };
         Self { isa: subtarget.isa(), sgprs: abi.budget.sgprs, vgprs: abi.budget.vgprs, flat }
     }
 
@@ -41,10 +35,10 @@ impl Latencies {
         match () {
             // A scalar load is only ever of memory that the kernel does not write.
             () if is(flag::SMEM) || !is(Flag::MAY_LOAD) && !is(Flag::MAY_STORE) => 0,
-            () if is(flag::LDS) => LOCAL,
-            () if is(flag::SCRATCH) || inst.operands.contains(&Operand::Read(DESCRIPTOR)) => PRIVATE,
+            () if is(flag::LDS) => Local.memories,
+            () if is(flag::SCRATCH) || inst.operands.contains(&Operand::Read(DESCRIPTOR)) => Private.memories,
             () if is(flag::FLAT) && !is(flag::GLOBAL) => self.flat,
-            () => GLOBAL,
+            () => Global.memories,
         }
     }
 }
@@ -56,9 +50,9 @@ impl Model for Latencies {
         let latency = match () {
             () if is(Flag::HAS_SIDE_EFFECTS) => return Kind::Barrier,
             () if is(flag::VALU) || inst.is_move() => return Kind::Pure,
-            () if is(flag::SMEM) => SCALAR_LATENCY,
-            () if is(flag::LDS) => LDS_LATENCY,
-            () if is(Flag::MAY_LOAD) || is(Flag::MAY_STORE) => VECTOR_LATENCY,
+            () if is(flag::SMEM) => Event::ScalarAccess.cycles,
+            () if is(flag::LDS) => Event::LdsAccess.cycles,
+            () if is(Flag::MAY_LOAD) || is(Flag::MAY_STORE) => Event::VectorAccess.cycles,
             () if inst.operands.first().is_some_and(|first| first.is_def())
                 || !self.isa.implicit_defs(inst.opcode).is_empty() =>
             {

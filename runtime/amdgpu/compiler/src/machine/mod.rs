@@ -55,6 +55,19 @@ pub struct Abi<'a> {
     pub flat_scratch: bool,
     /// Whether a generic pointer may reach the LDS.
     pub flat_reaches_lds: bool,
+    /// How to find scratch memory, where the function is given no descriptor for it.
+    pub driver: Driver,
+}
+
+/// What it takes to make a descriptor for scratch memory from what a graphics driver provides.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Driver {
+    /// How many SGPRs the driver fills for a shader.
+    pub argument_sgprs: u32,
+    /// The id of the first of the symbols that the driver defines.
+    pub first_symbol: u32,
+    /// The high half of the address of PAL's table, unless it is that of the code.
+    pub table_high: Option<u32>,
 }
 
 /// How much work to do.
@@ -113,8 +126,8 @@ pub enum Error {
     Verify { pass: &'static str, error: mir::VerifyError },
     #[error("bad machine code: {inst}: {problem}")]
     Illegal { inst: String, problem: String },
-    #[error("it needs private memory, which this system gives no such function")]
-    NoScratch,
+    #[error("a generic pointer may reach private memory, and this system does not set that up for such a function")]
+    NoFlatScratch,
     #[error("it needs too much private memory")]
     FrameTooLarge,
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use opsmith_amdgpu_isa::file::{AGPR, SGPR, VGPR};
-use opsmith_amdgpu_isa::table::{CallerSaved, CallingConvention};
+use opsmith_amdgpu_isa::table::{CallerSaved, CallingConvention, ScratchSgprs};
 use opsmith_amdgpu_isa::{ISA, feature, flag, form, op, reg};
 use opsmith_amdgpu_object::{Environment, FunctionKind, InputLayout, Resources, ScratchSource};
 use opsmith_engine::mir::{Bank, Function, Inst, Operand, Pressure, VRegInfo};
@@ -15,10 +15,11 @@ use opsmith_macros::mir;
 use opsmith_mc::{Listing, Reg, RegisterFile, Subtarget};
 
 use super::inputs::at_entry;
-use super::{Abi, Error, matrix};
+use super::scratch::scratch_inputs;
+use super::{Abi, Driver, Error, matrix};
 
 /// Where selected code expects the scratch descriptor, and where the hardware puts it.
-pub(super) const DESCRIPTOR: Reg = reg::sgpr(0, 4);
+pub(super) const DESCRIPTOR: Reg = reg::sgpr(ScratchSgprs::ALL[0].descriptor, ScratchSgprs::ALL[0].descriptor_size);
 /// Two for a copy or a swap between spill slots, and one for a distant slot's address.
 const VECTOR_TEMPS: u32 = 3;
 /// Up to this many VGPRs cost no occupancy on any processor.
@@ -33,6 +34,8 @@ pub(super) struct Registers<'a> {
     names_descriptor: bool,
     /// Whether an instruction, such as a trap, wants something else in the descriptor's registers.
     displaces_descriptor: bool,
+    /// The end of the SGPRs that a shader's arguments and results are in.
+    fixed_sgprs: u16,
     reserves_descriptor: bool,
     lane_vgprs: u32,
     /// Whether there may be too many spilled SGPRs for the lanes of VGPRs, so that the rest go to memory.
@@ -50,19 +53,24 @@ pub(super) struct Places {
     pub kind: FunctionKind,
     pub scratch: ScratchSource,
     pub descriptor: Reg,
+    pub driver: Driver,
     /// An aligned pair of SGPRs. If SGPRs are spilled to memory, the next pair is free too.
     pub scalar_temp: Reg,
     pub vector_temps: Vec<Reg>,
     /// The VGPRs in whose lanes SGPRs are spilled.
     pub lane_vgprs: Vec<Reg>,
+    /// The VGPRs whose inactive lanes a callable function writes, and so must save for its caller.
+    pub whole_wave_vgprs: Vec<Reg>,
     pub scalar_slots: Range<u16>,
     /// The slots of VGPRs that are AGPRs, from `a0` on, and the slots in memory.
     pub accumulator_slots: Range<u16>,
     pub memory_slots: Range<u16>,
     /// The offset in the frame of the spilled VGPRs.
     pub spill_offset: u32,
-    /// That of a callable function's saved `lane_vgprs`, or of a kernel's SGPRs for which they have no room.
+    /// That of the SGPRs for which `lane_vgprs` have no room.
     pub lanes_offset: u32,
+    /// That of the caller's `whole_wave_vgprs`.
+    pub saved_offset: u32,
     pub frame_bytes: u32,
     pub uses_scratch: bool,
     pub flat_scratch: bool,
@@ -79,6 +87,7 @@ impl<'a> Registers<'a> {
             frame_bytes: function.frame.size,
             names_descriptor: false,
             displaces_descriptor: false,
+            fixed_sgprs: abi.driver.argument_sgprs as u16,
             reserves_descriptor: false,
             lane_vgprs: 0,
             overflows_lanes: false,
@@ -111,7 +120,12 @@ impl<'a> Registers<'a> {
 
     fn note_placed(&mut self, operand: &mut Operand, slots: &mut Vec<u32>) {
         match *operand {
-            Operand::Def(v) | Operand::Use(v) => self.displaces_descriptor |= DESCRIPTOR.units().contains(&v.unit),
+            Operand::Def(v) | Operand::Use(v) => {
+                self.displaces_descriptor |= DESCRIPTOR.units().contains(&v.unit);
+                if ISA.file(SGPR).contains(Reg::new(v.unit, 1)) {
+                    self.fixed_sgprs = self.fixed_sgprs.max(v.unit - ISA.file(SGPR).first + 1);
+                }
+            }
             Operand::Write(reg) => self.displaces_descriptor |= reg.overlaps(DESCRIPTOR),
             Operand::Read(reg) => self.names_descriptor |= reg == DESCRIPTOR,
             Operand::Slot(offset) if self.abi.kind == FunctionKind::Callable => slots.push(offset),
@@ -168,7 +182,7 @@ impl<'a> Registers<'a> {
     }
 
     fn most_lane_vgprs(&self) -> u32 {
-        self.abi.budget.vgprs / 2
+        self.runs(VGPR).iter().map(|run| run.len() as u32).sum::<u32>() / 2
     }
 
     fn needs_vector_temps(&self) -> bool {
@@ -201,9 +215,17 @@ impl<'a> Registers<'a> {
     /// The descriptor moves above any inputs and arguments if its usual registers are wanted.
     fn descriptor(&self) -> Reg {
         let convention = CallingConvention::of(self.env.subtarget());
-        let is_callable = self.abi.kind == FunctionKind::Callable;
-        let displaced = if is_callable { convention.displaced_in_callee } else { convention.displaced_descriptor };
-        if self.displaces_descriptor { reg::sgpr(displaced, DESCRIPTOR.size) } else { DESCRIPTOR }
+        let first = match self.abi.kind {
+            _ if !self.displaces_descriptor && self.scratch_source() == ScratchSource::UserSgprs => return DESCRIPTOR,
+            FunctionKind::Callable => convention.displaced_in_callee,
+            FunctionKind::Kernel => convention.displaced_descriptor,
+            FunctionKind::Shader(_) => {
+                let inputs = scratch_inputs(self.abi.kind, self.env.subtarget());
+                let last = self.fixed_sgprs.max(inputs.table).max(inputs.wave_offset.unwrap_or(0));
+                (last + 1).next_multiple_of(DESCRIPTOR.size.into())
+            }
+        };
+        reg::sgpr(first, DESCRIPTOR.size)
     }
 
     fn budget(&self) -> Budget {
@@ -225,10 +247,10 @@ impl<'a> Registers<'a> {
     /// The budget for spilling SGPRs, which must allow for the descriptor before it is known whether VGPRs spill.
     pub(super) fn scalar_budget(&mut self, pressure: Pressure) -> Budget {
         let lane_vgprs = pressure[Bank::registers(SGPR)].div_ceil(self.env.wave_size()) * 2;
-        self.overflows_lanes = lane_vgprs > self.most_lane_vgprs() && self.abi.kind == FunctionKind::Kernel;
+        self.overflows_lanes = lane_vgprs > self.most_lane_vgprs();
         let vgprs = self.budget().capacity(VGPR);
         let may_spill = self.has_agprs || pressure[Bank::registers(VGPR)] + lane_vgprs + 2 * VECTOR_TEMPS > vgprs;
-        self.reserves_descriptor = self.scratch_source() == ScratchSource::UserSgprs
+        self.reserves_descriptor = self.scratch_source() != ScratchSource::Architected
             && (self.needs_scratch() || may_spill || self.abi.kind == FunctionKind::Callable);
         self.budget()
     }
@@ -254,9 +276,13 @@ impl<'a> Registers<'a> {
         let ample = |slots: u32| slots + slots / 2;
         let vgpr_slots = if self.spills_to_memory { ample(vgpr_slots) } else { ample(vgpr_slots).min(idle_agprs) };
         self.spill_agprs = vgpr_slots.min(idle_agprs);
+        let has_flat = matches!(self.scratch_source(), ScratchSource::UserSgprs | ScratchSource::Architected);
+        if self.needs_scratch() && self.abi.flat_scratch && !has_flat {
+            return Err(Error::NoFlatScratch);
+        }
         let has_descriptor = self.reserves_descriptor || self.scratch_source() == ScratchSource::Architected;
         if self.needs_scratch() && !has_descriptor {
-            return Err(Error::NoScratch);
+            return Err(regalloc::Error::OutOfRegisters(ISA.file(VGPR).name).into());
         }
         let fits = budget.allow_slots(SGPR, pressure[Bank::slots(SGPR)].next_multiple_of(self.env.wave_size()))
             && budget.allow_slots(VGPR, vgpr_slots)
@@ -273,8 +299,9 @@ impl<'a> Registers<'a> {
                 .flatten()
                 .filter(move |&number| u32::from(number) >= used[Bank::registers(file)])
         };
-        let scalar_temp =
-            spare(SGPR).find(|number| number % 2 == 0).ok_or(regalloc::Error::OutOfRegisters(isa.file(SGPR).name))?;
+        let has_room = |first: u16| spare(SGPR).any(|number| number == first + self.scalar_temps() as u16 - 2);
+        let scalar_temp = spare(SGPR).find(|&number| number % 2 == 0 && has_room(number));
+        let scalar_temp = scalar_temp.ok_or(regalloc::Error::OutOfRegisters(isa.file(SGPR).name))?;
         let rows = used[Bank::slots(SGPR)].div_ceil(self.env.wave_size());
         let lanes = rows.min(self.lane_vgprs) as usize;
         let temps = if self.needs_vector_temps() { VECTOR_TEMPS as usize } else { 0 };
@@ -283,7 +310,12 @@ impl<'a> Registers<'a> {
             return Err(regalloc::Error::OutOfRegisters(isa.file(VGPR).name).into());
         }
         let vector_temps = lane_vgprs.split_off(lanes);
-        let saved = if self.abi.kind == FunctionKind::Callable { rows } else { rows - lanes as u32 };
+        let stored_rows = rows - lanes as u32;
+        let mut whole_wave_vgprs = Vec::new();
+        if self.abi.kind == FunctionKind::Callable {
+            whole_wave_vgprs.extend(lane_vgprs.iter().chain(vector_temps.iter().filter(|_| stored_rows != 0)));
+        }
+        let saved = stored_rows + whole_wave_vgprs.len() as u32;
         let lanes_offset = self.frame_bytes.checked_next_multiple_of(WORD_BYTES).ok_or(Error::FrameTooLarge)?;
         let first_slot = budget.range(Bank::slots(VGPR)).start;
         let accumulator_slots = first_slot..first_slot + self.spill_agprs as u16;
@@ -295,14 +327,17 @@ impl<'a> Registers<'a> {
             kind: self.abi.kind,
             scratch: self.scratch_source(),
             descriptor: self.descriptor(),
+            driver: self.abi.driver,
             scalar_temp: reg::sgpr(scalar_temp, 2),
             vector_temps,
             lane_vgprs,
+            whole_wave_vgprs,
             scalar_slots: budget.range(Bank::slots(SGPR)),
             accumulator_slots,
             memory_slots,
             spill_offset: lanes_offset + saved * WORD_BYTES,
             lanes_offset,
+            saved_offset: lanes_offset + stored_rows * WORD_BYTES,
             frame_bytes,
             uses_scratch: self.needs_scratch(),
             flat_scratch: self.needs_scratch() && self.abi.flat_scratch,

@@ -68,6 +68,9 @@ impl Legalizer<'_> {
             return self.copy(inst);
         }
         let infos = isa.operands(inst.opcode);
+        if isa.is(inst.opcode, flag::VMEM) {
+            self.replace_constant_offset(inst, infos);
+        }
         let is_settled = |(info, &operand): (&OperandInfo, &Operand)| match operand {
             Operand::Use(v) => {
                 let file = self.moves.file(v.reg);
@@ -78,6 +81,18 @@ impl Legalizer<'_> {
         };
         if !infos.iter().zip(&inst.operands).all(is_settled) {
             self.fix(inst);
+        }
+    }
+
+    /// From gfx12 a buffer's scalar offset cannot be a constant.
+    fn replace_constant_offset(&mut self, inst: &mut Inst, infos: &[OperandInfo]) {
+        for (index, info) in infos.iter().enumerate().filter(|(_, info)| info.accepts.has(Accepts::INLINE)) {
+            if let Operand::Imm(bits) = inst.operands[index]
+                && !self.subtarget.operand(inst.opcode, inst.form, index).accepts.has(Accepts::INLINE)
+            {
+                inst.operands[index] =
+                    if bits == 0 { reg::NULL.into() } else { self.moves.copy(Operand::Imm(bits), SGPR, info.size) };
+            }
         }
     }
 

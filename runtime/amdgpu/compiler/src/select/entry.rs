@@ -1,6 +1,5 @@
 //! The start and the end of a function: its inputs, its arguments, its constant addresses, and its return.
 
-use opsmith_amdgpu_isa::bits::PackedIds;
 use opsmith_amdgpu_isa::file::{SGPR, VGPR};
 use opsmith_amdgpu_isa::table::{CallerInput, RegisterConvention};
 use opsmith_amdgpu_isa::{feature, flag, reg, relocation};
@@ -46,9 +45,9 @@ impl Entry {
             }
             (FunctionKind::Shader(_), _) => None,
             (FunctionKind::Callable, None) => self.passed_on(b, input),
-            (FunctionKind::Callable, Some(dimension)) => {
-                let (ids, width) = (self.passed_on(b, Input::WorkitemIdX)?, PackedIds(u32::MAX).x().count_ones());
-                Some(mir!(b, V_BFE_U32 ids, dimension * width, width))
+            (FunctionKind::Callable, Some(_)) => {
+                let ids = self.passed_on(b, Input::WorkitemIdX)?;
+                Some(mir!(b, V_BFE_U32 ids, input.packed_low, input.packed_width))
             }
         }
     }
@@ -118,7 +117,7 @@ pub fn define_leaves(selector: &mut Selector<Gcn>, interface: &mut Interface) ->
                 let is_external =
                     interface.module.variable(symbol).is_none_or(|it| it.initializer == Initializer::External);
                 interface.globals.push(symbol);
-                global_address(b, symbol.0, is_external).into()
+                Operand::from(global_address(b, symbol.0, is_external)).part(0, (ir.ty(value).bits() / u32::BITS) as u8)
             }
         };
         b.push(Inst::copy(result, source));

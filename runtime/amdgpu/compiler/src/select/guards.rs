@@ -8,7 +8,7 @@ use opsmith_engine::rules::{Bound, Guards, Match, Subject};
 use opsmith_ir::{Flags, Op, Type, Value};
 use opsmith_mc::{Form, Inst, Opcode, Operand, Subtarget};
 
-use crate::description::WIDEST_ACCESS;
+use crate::description::MOST_ACCESS;
 use crate::lowering::{self, Guard};
 
 const WORD: i64 = 4;
@@ -39,7 +39,11 @@ struct Sum {
 impl Sum {
     #[inline]
     fn of(subject: &Subject, access: Value) -> Sum {
-        let whole = subject.arg(access, 0);
+        Sum::split(subject, subject.arg(access, 0))
+    }
+
+    #[inline]
+    fn split(subject: &Subject, whole: Value) -> Sum {
         let constant = |value| subject.as_constant(value).map(|bits| subject.ty(value).signed(bits));
         let is_sum =
             subject[whole].op == Op::ADD || (subject[whole].op == Op::OR && has_disjoint_operands(subject, whole));
@@ -142,7 +146,8 @@ impl Facts<'_> {
         let is_unchanged = access.unclobbered || access.space == AddressSpace::Constant.number;
         let address = subject.arg(load, 0);
         // No vector load is so wide, so its address is read from a lane if need be.
-        let is_scalar = subject.is_scalar(address) || (access.bytes > WIDEST_ACCESS && is_uniform(subject, address));
+        let is_scalar =
+            subject.is_scalar(address) || (access.bytes > MOST_ACCESS.widest && is_uniform(subject, address));
         (is_unchanged && access.is_simple() && is_scalar).then(|| Sum::of(subject, load))
     }
 
@@ -198,6 +203,13 @@ impl Guard for Facts<'_> {
             };
         let format = if self.env.os() == Os::Hsa { BufferFormat::Hsa } else { BufferFormat::Plain };
         Some((base, index, format.value.into(), sum.offset))
+    }
+
+    fn buffer_offset(&self, subject: &Subject, offset: Value) -> Option<(Bound, i64)> {
+        let fits =
+            |sum: Sum| sum.has_unsigned_base(subject) && self.fits(op::BUFFER_LOAD_DWORD, form::OFFEN, sum.offset);
+        let sum = Sum::split(subject, offset).keep_if(fits);
+        Some((sum.base(), sum.offset))
     }
 
     fn local_base(&self, subject: &Subject, access: Value) -> Option<(Bound, i64)> {

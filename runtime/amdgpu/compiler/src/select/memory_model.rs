@@ -9,10 +9,11 @@ use opsmith_macros::mir;
 use opsmith_mc::{Flag, Subtarget};
 
 use super::Gcn;
+use crate::description::address_space;
 
-/// Selects a load, a store or an atomic.
-pub fn access(selector: &mut Selector<Gcn>, value: Value) -> Result<()> {
-    let (op, access) = (selector.ir[value].op, selector.ir[value].access());
+/// Selects a load, a store or an atomic, which is the generic operation `op` or is like it.
+pub fn access(selector: &mut Selector<Gcn>, value: Value, op: Op) -> Result<()> {
+    let access = selector.ir[value].access();
     if access.is_simple() && !access.nontemporal {
         return selector.apply_pattern(value);
     }
@@ -74,7 +75,7 @@ pub fn fence(selector: &mut Selector<Gcn>, access: Access) {
 }
 
 fn reaches_global(space: u8) -> bool {
-    AddressSpace::ALL.iter().any(|row| row.number == space && row.memories & AddressSpace::Global.memories != 0)
+    address_space(space).memories & AddressSpace::Global.memories != 0
 }
 
 /// There is none for what only one wave can see. The LDS is seen by no more than a workgroup.

@@ -1,5 +1,6 @@
 //! From legal IR to machine IR: what the patterns leave to Rust.
 
+mod buffers;
 mod control_flow;
 mod entry;
 mod guards;
@@ -19,7 +20,7 @@ use opsmith_mc::{Modifiers, OperandInfo, Reg, Subtarget};
 
 pub use self::entry::Entry;
 pub use self::guards::{Facts, fits_scalar_load};
-use crate::abi::{Interface, input_of, no_flat_instructions};
+use crate::abi::{Interface, buffer_access, input_of, no_flat_instructions};
 
 /// The state of selection for one function.
 pub struct Gcn<'a> {
@@ -88,7 +89,9 @@ impl select::Target for Gcn<'_> {
             if inst.access().space == AddressSpace::Generic.number && !subtarget.has(feature::FLAT_ADDRESS_SPACE) {
                 return Err(no_flat_instructions(subtarget.name(), inst.source));
             }
-            memory_model::access(selector, value)
+            memory_model::access(selector, value, inst.op)
+        } else if let Some(like) = buffer_access(inst.op) {
+            buffers::access(selector, value, like)
         } else if let Some(input) = input_of(inst.op) {
             let source =
                 selector.target.entry.read(&mut selector.b, input).ok_or_else(|| entry::no_inputs(inst.source))?;

@@ -38,7 +38,8 @@ pub fn is_shared(address: u64) -> bool {
     address & APERTURE == SHARED_APERTURE
 }
 
-fn is_private(address: u64) -> bool {
+/// Whether a generic address is in scratch memory.
+pub fn is_private(address: u64) -> bool {
     address & APERTURE == PRIVATE_APERTURE
 }
 

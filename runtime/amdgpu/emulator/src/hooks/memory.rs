@@ -137,6 +137,10 @@ impl Machine<'_, '_> {
             |_| format!("an atomic's address must be a multiple of {size}"),
         )?;
         let words = size as u8 / 4;
+        access.refuse(
+            |lane| words > 1 && super::address::is_private(access.addresses[lane]),
+            |_| "an atomic of 64 bits cannot reach scratch memory".into(),
+        )?;
         let value = |operand: Option<u8>, first: u8| {
             [self.row(operand, first), self.row(operand.filter(|_| words > 1), first + 1)]
         };

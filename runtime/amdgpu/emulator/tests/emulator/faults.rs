@@ -235,3 +235,10 @@ fn a_debug_trap_is_reported_and_the_wave_goes_on() {
     program.run_observed(&Launch::new([1; 3], [1; 3]), &mut arguments, &mut observer).unwrap();
     assert_eq!((seen, arguments[0].buffer()), (vec!["s_trap 3".to_owned()], Some(&[7, 0, 0, 0][..])));
 }
+
+#[test]
+fn a_wide_flat_atomic_cannot_reach_scratch() {
+    let body =
+        "s_mov_b64 s[2:3], src_private_base; v_mov_b32 v2, 0; v_mov_b32 v3, s3; flat_atomic_add_u64 v[2:3], v[2:3]";
+    on("gfx1100", body).with("private_segment_fixed_size 8").faults(Fault::Access, "64 bits");
+}

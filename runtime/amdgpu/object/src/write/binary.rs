@@ -4,7 +4,8 @@ use opsmith_amdgpu_isa::table::{CodePadding, ElfRelocation, FaultyBranch, NoteKi
 use opsmith_mc::{Listing, Operand, Subtarget};
 use opsmith_object::{Object, Place, Relocation, Section, Symbol, elf};
 
-use super::{code_align, encode_at, place};
+use super::sections::{Placement, place};
+use super::{code_align, encode_at};
 use crate::descriptor::{self, Descriptor};
 use crate::elf::{V2_NAMES, V2_VERSION, code_filler, relocation_for, relocation_rules, v2_isa_note};
 use crate::kernel_code::{self, KernelCode};
@@ -33,8 +34,8 @@ fn build(environment: &Environment, module: &Module) -> Result<Object, Error> {
         section.align_to(padding.align.into(), &padding.word.to_le_bytes());
         section.data.extend(padding.word.to_le_bytes().iter().cycle().take(padding.bytes as usize));
     }
-    for (index, global) in module.globals.iter().enumerate() {
-        builder.global(index as u32, global)?;
+    for ((global, placement), id) in module.globals.iter().zip(place(&module.globals)?).zip(0..) {
+        placement.map_or(Ok(()), |placement| builder.global(id, global, placement))?;
     }
     builder.notes(&summaries);
     Ok(builder.object)
@@ -184,9 +185,9 @@ impl Builder<'_> {
         }))
     }
 
-    fn global(&mut self, id: u32, global: &Global) -> Result<(), Error> {
-        let Some((name, size)) = place(global) else { return Ok(()) };
-        let index = self.object.section_named(name);
+    fn global(&mut self, id: u32, global: &Global, Placement { section, size, .. }: Placement) -> Result<(), Error> {
+        let index = self.object.section_named(&section.name);
+        self.object.sections[index].flags = section.flags;
         self.object.sections[index].align_to(global.align.max(1).into(), &[]);
         let start = self.object.sections[index].size();
         if let Contents::Bytes(bytes, addresses) = &global.contents {

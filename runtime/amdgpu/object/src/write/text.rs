@@ -7,7 +7,8 @@ use opsmith_amdgpu_isa::{ISA, form};
 use opsmith_assembler::{quoted, quoted_operand};
 use opsmith_mc::{Inst, Names, Operand, Subtarget};
 
-use super::{code_align, encode_at, place};
+use super::sections::{Placement, place};
+use super::{code_align, encode_at};
 use crate::descriptor::{self, Descriptor};
 use crate::elf::{V2_NAMES, V2_VERSION};
 use crate::kernel_code::KernelCode;
@@ -45,7 +46,11 @@ pub fn write_assembly(environment: &Environment, module: &Module) -> Result<Asse
         line!(printer.out, "\t.text\n\t.p2alignl {}, {}", padding.align.ilog2(), padding.word);
         line!(printer.out, "\t.fill {}, 4, {}", padding.bytes / 4, padding.word);
     }
-    module.globals.iter().for_each(|global| printer.global(global));
+    module
+        .globals
+        .iter()
+        .zip(place(&module.globals)?)
+        .for_each(|(global, placement)| printer.global(global, placement));
     printer.metadata(&summaries);
     Ok(Assembly { text: printer.out, function_starts })
 }
@@ -213,15 +218,21 @@ impl Printer<'_> {
         fields.into_iter().for_each(|(name, value)| line!(out, "; COMPUTE_PGM_RSRC2:{name}: {value}"));
     }
 
-    fn global(&mut self, global: &Global) {
+    fn global(&mut self, global: &Global, placement: Option<Placement>) {
         let name = quoted(&global.name);
-        let Some((section, size)) = place(global) else {
+        let Some(Placement { section, is_custom, size }) = placement else {
             if matches!(global.contents, Contents::External) && global.linkage == Linkage::Weak {
                 line!(self.out, "\t.weak\t{name}");
             }
             return;
         };
-        line!(self.out, "\t.section\t{section}\n\t.p2align\t{}, 0x0", global.align.max(1).ilog2());
+        let flags = match (is_custom, section.is_writable()) {
+            (false, _) => "",
+            (true, false) => ",\"a\",@progbits",
+            (true, true) => ",\"aw\",@progbits",
+        };
+        line!(self.out, "\t.section\t{}{flags}", quoted(&section.name));
+        line!(self.out, "\t.p2align\t{}, 0x0", global.align.max(1).ilog2());
         self.declare(&name, global.linkage, "object");
         line!(self.out, "{name}:");
         if let Contents::Bytes(bytes, addresses) = &global.contents {

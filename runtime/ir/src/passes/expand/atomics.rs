@@ -2,13 +2,38 @@
 
 use crate::passes::Context;
 use crate::passes::splice::Writer;
-use crate::{Access, Error, HasAtomic, Inst, Op, Result, Type, Value};
+use crate::{Access, Error, Flags, Function, HasAtomic, Inst, Op, Result, Type, Value};
 
 /// Whether an atomic operation may stay as it is.
 pub(super) fn is_native(context: &Context, inst: &Inst, has_atomic: HasAtomic) -> bool {
     let ty = if inst.ty.is_pointer() { inst.ty.as_int() } else { inst.ty };
     let is_odd = ty.is_vector() || ty.bits() < 32 || (inst.op == Op::ATOMIC_XCHG && ty.is_float());
     !is_odd && !context.target.is_private(inst.access().space) && has_atomic(inst.op, ty, inst.access())
+}
+
+/// Whether an atomic operation may reach private memory in a way that the target cannot follow.
+pub(super) fn may_miss_private(context: &Context, function: &Function, inst: &Inst) -> bool {
+    let target = context.target;
+    let exposes =
+        |&value: &Value| function[value].op == Op::ADDRSPACECAST && target.is_private(function[value].cast_spaces().0);
+    inst.ty.bits() > u32::BITS
+        && Some(inst.access().space) == target.generic_space
+        && (!context.is_kernel || function.blocks.iter().flat_map(|block| &block.insts).any(exposes))
+}
+
+/// Does it in private memory if the pointer is found to point there, and otherwise as before.
+pub(super) fn divert_private(context: &Context, w: &mut Writer, value: Value, is_private: Op) -> Value {
+    let (inst, args, space) = (w[value], w.args(value).to_vec(), context.target.stack_space);
+    let (private, unknown) = (w.op(is_private, Type::I1, &args[..1]), w.undef(inst.ty));
+    let own = w.when(private, |w| {
+        let pointer = context.target.pointer(space).expect("allocas are in one of the target's spaces");
+        let spaces = Inst::cast_payload(inst.access().space, space);
+        let address = w.build(Op::ADDRSPACECAST, pointer, &args[..1], Flags::empty(), spaces);
+        w.access(inst.op, inst.ty, &[&[address], &args[1..]].concat(), Access { space, ..inst.access() })
+    });
+    let (own, others) = (w.op(Op::PHI, inst.ty, &[unknown, own]), w.binary_with(Op::XOR, private, 1));
+    let shared = w.when(others, |w| w.build(inst.op, inst.ty, &args, inst.flags, inst.payload));
+    w.op(Op::PHI, inst.ty, &[own, shared])
 }
 
 /// Gives what the memory held before.
@@ -40,8 +65,12 @@ pub(super) fn expand(context: &Context, w: &mut Writer, value: Value, has_atomic
     if inst.access().align < 4 {
         let pointer = w.ty(address);
         let number = w.op(Op::BITCAST, pointer.as_int(), &[address]);
-        let (zero, excess) = (w.constant(pointer.as_int(), 0), w.binary_with(Op::AND, number, 3));
+        // A wider pointer has its offset in its lowest bits.
+        let low = Type::int(pointer.bits().min(64));
+        let number = w.resize(number, low);
+        let (zero, excess) = (w.constant(low, 0), w.binary_with(Op::AND, number, 3));
         let back = w.binary(Op::SUB, zero, excess);
+        let back = w.resize(back, pointer.as_int());
         address = w.binary(Op::PTRADD, address, back);
         let excess = w.resize(excess, word);
         shift = w.binary_with(Op::SHL, excess, 3);

@@ -15,11 +15,20 @@ use crate::{Function, HasAtomic, Op, Result, Traits, Value};
 /// # Errors
 /// If an atomic operation needs a compare-and-exchange that the target does not have.
 pub fn expand_memory_operations(context: &Context, function: &mut Function, has_atomic: HasAtomic) -> Result<bool> {
+    // What takes the place of a diverted operation is not diverted again.
+    let originals = function.value_count();
+    let diversion = |function: &Function, value: Value| {
+        let is_original = value.index() < originals;
+        context
+            .target
+            .private_test
+            .filter(|_| is_original && atomics::may_miss_private(context, function, &function[value]))
+    };
     let wanted = |function: &Function, value: Value| match function[value].op {
         Op::MEMCPY | Op::MEMMOVE | Op::MEMSET | Op::FREM => true,
         _ => {
             function.info(value).traits.contains(Traits::ATOMIC)
-                && !atomics::is_native(context, &function[value], has_atomic)
+                && (!atomics::is_native(context, &function[value], has_atomic) || diversion(function, value).is_some())
         }
     };
     let mut changed = false;
@@ -31,7 +40,10 @@ pub fn expand_memory_operations(context: &Context, function: &mut Function, has_
                 return Ok(());
             }
             Op::FREM => remainder::expand(w, value),
-            _ => atomics::expand(context, w, value, has_atomic)?,
+            _ => match diversion(w, value) {
+                Some(is_private) => atomics::divert_private(context, w, value, is_private),
+                None => atomics::expand(context, w, value, has_atomic)?,
+            },
         };
         w.replace(value, result);
         Ok(())

@@ -13,12 +13,11 @@ pub fn run(options: &Options, object: &[u8]) -> Result<(), Failure> {
 
     let mut launch = Launch::new(options.grid, options.block);
     (launch.kernel, launch.max_steps) = (options.kernel.as_deref(), options.max_steps);
-    let trace: &mut dyn FnMut(&str) = &mut |line| tell(line);
-    let taken =
-        r600::run(object, &launch, &mut passed, options.trace.then_some(trace)).map_err(|error| match error {
-            RunError::Fault(_) => Failure { status: 4, ..Failure::input(error) },
-            _ => Failure::input(format_args!("cannot run `{}`: {error}", options.file.display())),
-        })?;
+    launch.trace = options.trace;
+    let taken = r600::run(object, &launch, &mut passed, &mut |line| tell(line)).map_err(|error| match error {
+        RunError::Fault(_) => Failure { status: 4, ..Failure::input(error) },
+        _ => Failure::input(format_args!("cannot run `{}`: {error}", options.file.display())),
+    })?;
     write_results(options, &arguments, &gpu_stats(taken.instructions, taken.cycles, taken.instructions))
 }
 

@@ -18,7 +18,8 @@ fn environment(cpu: &str) -> Environment {
 }
 
 fn kernel<'a>(inputs: &'a [(VReg, Input)], budget: Budget) -> Abi<'a> {
-    Abi { kind: FunctionKind::Kernel, inputs, budget, traps: false, flat_scratch: false, flat_reaches_lds: false }
+    let (kind, driver) = (FunctionKind::Kernel, Default::default());
+    Abi { kind, inputs, budget, traps: false, flat_scratch: false, flat_reaches_lds: false, driver }
 }
 
 /// Runs all passes, with the verifier and the checker on.
