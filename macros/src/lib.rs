@@ -1,4 +1,16 @@
 //! The procedural macros of opsmith.
+//!
+//! ```
+//! #[derive(opsmith_macros::FromRecord)]
+//! struct Cache {
+//!     line_bytes: u32,
+//! }
+//!
+//! let text = "class Cache { int lineBytes = 64; } def L1 : Cache;";
+//! let records = opsmith_tablegen::Loader::new().file("caches.td", text).load("caches.td")?;
+//! assert_eq!(records.all::<Cache>("Cache")?[0].line_bytes, 64);
+//! # Ok::<(), opsmith_tablegen::Error>(())
+//! ```
 
 mod from_record;
 mod include_target;

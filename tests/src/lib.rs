@@ -1,7 +1,7 @@
 //! Tests that span opsmith's crates.
 
 /// The hooks of `ui/hooks/machine.td`.
-#[allow(dead_code)]
+#[allow(dead_code, missing_docs)]
 pub mod machine {
     opsmith_macros::include_target!(semantics);
 }

@@ -21,8 +21,6 @@
 //! # Ok::<(), opsmith_tablegen::Error>(())
 //! ```
 
-#![warn(missing_docs)]
-
 mod error;
 mod eval;
 mod from_value;

@@ -1,15 +1,14 @@
 //! What makes definitions easy to edit: it checks them without rustc, explains an instruction, writes a reference,
 //! and starts a new target. It names no target.
 //!
-//! ```no_run
+//! ```
 //! use opsmith_tools::Definitions;
 //!
-//! let amdgpu = Definitions::load(&opsmith_defs::folder().join("amdgpu/amdgpu.td"), &[])?;
-//! println!("{}", amdgpu.check()?);
-//! println!("{}", amdgpu.explain("s_add_u32")?);
+//! let riscv = Definitions::load(&opsmith_defs::folder().join("riscv/riscv.td"), &[])?;
+//! assert!(riscv.explain("addi")?.contains("ADDI"));
+//! println!("{}", riscv.check()?);
 //! # Ok::<(), opsmith_tablegen::Error>(())
 //! ```
-#![warn(missing_docs)]
 
 mod check;
 mod model;

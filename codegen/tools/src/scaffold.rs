@@ -1,22 +1,26 @@
 //! The crate that a new target starts from.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use opsmith_tablegen::Error;
 
 /// Where a new crate finds opsmith.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Dependency {
     /// The root of a checkout.
     Path(PathBuf),
     /// The URL of a repository.
     Git(String),
+    /// The published crates of this release.
+    Registry,
 }
 
-/// The checkout that this program was built from.
+/// The checkout that this program was built from, or else the published crates.
 impl Default for Dependency {
     fn default() -> Self {
-        Dependency::Path(opsmith_defs::folder().ancestors().nth(1).unwrap_or(Path::new("")).to_path_buf())
+        let root = opsmith_defs::folder().parent().filter(|root| root.join("defs/core/core.td").is_file());
+        root.map_or(Dependency::Registry, |root| Dependency::Path(root.into()))
     }
 }
 
@@ -65,6 +69,7 @@ impl Dependency {
         let (key, value) = match self {
             Dependency::Path(root) => ("path", root.join(folder).display().to_string()),
             Dependency::Git(url) => ("git", url.clone()),
+            Dependency::Registry => ("version", concat!("=", env!("CARGO_PKG_VERSION")).into()),
         };
         let escape =
             |it: char| if it.is_control() || "\\\"".contains(it) { format!("\\u{:04x}", it as u32) } else { it.into() };

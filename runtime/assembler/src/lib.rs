@@ -6,8 +6,17 @@
 //!
 //! An instruction's size never depends on a label, so one pass places everything, and what refers
 //! forwards is filled in at the end.
-
-#![warn(missing_docs)]
+//!
+//! This crate is a part of `opsmith`. Its interface may change in any release.
+//!
+//! ```
+//! use opsmith_riscv::{assembler::assemble, isa};
+//!
+//! let source = ".macro twice x\n .byte \\x, \\x\n .endm\n start: twice end - start\n end:";
+//! let assembled = assemble(&isa::everything(), source, &opsmith_assembler::Options::default());
+//! assert!(assembled.succeeded());
+//! assert!(assembled.object.sections.iter().any(|section| section.data == [2, 2]));
+//! ```
 
 mod assembler;
 mod conditions;

@@ -129,6 +129,7 @@ impl Inst {
         (self.payload as u8, (self.payload >> 8) as u8)
     }
 
+    /// The payload of an `addrspacecast`.
     pub fn cast_payload(from: u8, to: u8) -> u64 {
         u64::from(from) | u64::from(to) << 8
     }

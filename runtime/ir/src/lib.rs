@@ -1,5 +1,7 @@
 //! An SSA IR, its reader for LLVM's textual IR, and the passes that need no knowledge of an instruction set.
 //!
+//! This crate is a part of `opsmith`. Its interface may change in any release.
+//!
 //! ```
 //! use opsmith_ir::passes::{Context, simplify};
 //! use opsmith_ir::{Target, read};

@@ -2,7 +2,17 @@
 //!
 //! A target's crate exports one [`Isa`]. A [`Subtarget`] narrows it to a processor, and then checks, encodes,
 //! decodes, prints and parses [`Inst`]s. Nothing here knows any target: what tables cannot say is in its [`Dialect`].
-#![warn(missing_docs)]
+//!
+//! ```
+//! let processor = opsmith_mc::Subtarget::new(&opsmith_riscv::isa::ISA, "generic-rv64", "")?;
+//! let add = processor.decode(&[0x33, 0x85, 0xc5, 0x00])?.inst;
+//! assert_eq!(processor.display(&add), "add a0, a1, a2");
+//!
+//! let mut bytes = Vec::new();
+//! processor.encode(&add, &mut bytes)?;
+//! assert_eq!(bytes, [0x33, 0x85, 0xc5, 0x00]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod constant;
 mod cursor;

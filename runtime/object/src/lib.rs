@@ -3,8 +3,20 @@
 //! A compiler or an assembler fills in an [`Object`]. It can then be written as relocatable ELF,
 //! linked by itself into a shared object, or loaded at an address. A target only has to say what
 //! its relocations compute, in a list of [`RelocationRule`]s.
-
-#![warn(missing_docs)]
+//!
+//! This crate is a part of `opsmith`. Its interface may change in any release.
+//!
+//! ```
+//! use opsmith_object::Object;
+//!
+//! let mut object = Object::default();
+//! let data = object.section_named(".data");
+//! object.sections[data].data.extend(b"hello");
+//!
+//! let read = Object::read(&object.to_relocatable()?)?;
+//! assert!(read.sections.iter().any(|section| section.is_writable() && section.data == b"hello"));
+//! # Ok::<(), opsmith_object::Error>(())
+//! ```
 
 mod load;
 mod read;

@@ -1,5 +1,7 @@
 //! A compiler and an emulator for straight-line kernels on redwood, one of AMD's VLIW GPUs.
 //!
+//! This crate is a part of `opsmith`. Its interface may change in any release.
+//!
 //! ```
 //! use opsmith_engine::{FileType, Options};
 //! use opsmith_r600::{Argument, Launch, compile, run};
@@ -19,7 +21,6 @@
 //! assert_eq!(u32::from_le_bytes(out), 144);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-#![warn(missing_docs)]
 
 mod bundle;
 mod compiler;

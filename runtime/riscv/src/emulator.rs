@@ -26,8 +26,8 @@ const JUNK: u64 = 0xdead_beef_8bad_f000;
 #[non_exhaustive]
 pub enum Error {
     /// The file is no RISC-V object, or needs another.
-    #[error(transparent)]
-    Load(#[from] opsmith_object::Error),
+    #[error("{0}")]
+    Load(String),
     /// The object has no function of this name.
     #[error("there is no function `{0}`")]
     NoSuchFunction(String),
@@ -87,9 +87,13 @@ enum Stop {
 impl Emulator {
     /// Loads a relocatable object or a static executable. If it leaves `putchar` undefined, that is provided.
     pub fn load(elf: &[u8]) -> Result<Self, Error> {
+        Self::try_load(elf).map_err(|error| Error::Load(error.to_string()))
+    }
+
+    fn try_load(elf: &[u8]) -> Result<Self, opsmith_object::Error> {
         let mut memory = Object::read(elf)?;
         if memory.header.machine != elf::EM_RISCV {
-            return Err(opsmith_object::Error::Malformed("it is for another machine".into()).into());
+            return Err(opsmith_object::Error::Malformed("it is for another machine".into()));
         }
         for symbol in memory.symbols.iter_mut().filter(|it| it.place == Place::Undefined && it.name == "putchar") {
             (symbol.place, symbol.value) = (Place::Absolute, PUTCHAR);

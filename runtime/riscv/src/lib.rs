@@ -1,5 +1,7 @@
 //! 64-bit RISC-V: a compiler, an assembler and an emulator, which hold only what `defs/riscv` cannot say.
 //!
+//! This crate is a part of `opsmith`. Its interface may change in any release.
+//!
 //! ```
 //! use opsmith_engine::{FileType, Options};
 //! use opsmith_riscv::emulator::{Emulator, Outcome};
@@ -12,7 +14,6 @@
 //! assert_eq!(outcome, Outcome::Returned(144));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-#![warn(missing_docs)]
 
 pub mod assembler;
 mod compiler;

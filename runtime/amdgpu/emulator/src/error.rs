@@ -9,8 +9,8 @@ use opsmith_amdgpu_timing::Violation;
 #[non_exhaustive]
 pub enum Error {
     /// The file is not a usable code object.
-    #[error(transparent)]
-    Object(#[from] opsmith_amdgpu_object::Error),
+    #[error("{0}")]
+    Object(String),
     /// The launch or the arguments do not suit the kernel, or pass a limit.
     #[error("{0}")]
     Launch(String),

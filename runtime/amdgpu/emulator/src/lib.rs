@@ -4,18 +4,22 @@
 //! sometimes: a missing wait, a hazard, an access out of bounds. What each instruction computes is generated from the
 //! definitions.
 //!
-//! ```no_run
+//! ```
 //! use opsmith_amdgpu_emulator::{Argument, Launch, Program};
 //!
-//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! let program = Program::load(&std::fs::read("increment.hsaco")?)?;
-//! let mut arguments = [Argument::Buffer(vec![0; 256]), Argument::from(64u32)];
-//! let stats = program.run(&Launch::new([1, 1, 1], [64, 1, 1]), &mut arguments)?;
-//! println!("{:?} after {} instructions", arguments[0].buffer(), stats.instructions);
-//! # Ok(()) }
+//! # use opsmith_amdgpu_object::{Environment, TargetOptions, assembly};
+//! # let target = TargetOptions { triple: "amdgcn-amd-amdhsa", cpu: "gfx900", ..Default::default() };
+//! # let source = "store_ids: s_load_dwordx2 s[0:1], s[0:1], 0\n s_waitcnt 0\n global_store_byte v0, v0, s[0:1]\n s_endpgm
+//! #     .rodata\n .p2align 6\n .amdhsa_kernel store_ids\n .amdhsa_user_sgpr_kernarg_segment_ptr 1
+//! #     .amdhsa_next_free_vgpr 1\n .amdhsa_next_free_sgpr 3\n .end_amdhsa_kernel";
+//! # let hsaco = assembly::link(assembly::assemble(&Environment::new(&target)?, source, &Default::default()).object)?;
+//! // Each work-item of this kernel stores its id in its own byte.
+//! let program = Program::load(&hsaco)?;
+//! let mut arguments = [Argument::Buffer(vec![0; 4])];
+//! let stats = program.run(&Launch::new([1, 1, 1], [4, 1, 1]), &mut arguments)?;
+//! assert_eq!((arguments[0].buffer(), stats.steps), (Some(&[0, 1, 2, 3][..]), 4));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-
-#![warn(missing_docs)]
 
 mod alu;
 mod arguments;
@@ -86,7 +90,8 @@ impl Program {
 
     /// Loads a relocatable or a shared code object.
     pub fn load(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self { object: CodeObject::load(bytes, memory::CODE_BASE)? })
+        let object = CodeObject::load(bytes, memory::CODE_BASE).map_err(|error| Error::Object(error.to_string()))?;
+        Ok(Self { object })
     }
 
     /// The names of its kernels.

@@ -1,5 +1,7 @@
 //! The AMD GPU instruction set, generated from its definitions.
 //!
+//! This crate is a part of `opsmith`. Its interface may change in any release.
+//!
 //! ```
 //! use opsmith_amdgpu_isa::{ISA, form, op, reg};
 //! use opsmith_mc::{Inst, Operand, Subtarget};
@@ -13,7 +15,6 @@
 //! assert_eq!(gfx900.display(&gfx900.decode(&bytes)?.inst), "v_add_f32_e32 v0, 1.0, v2");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-#![warn(missing_docs)]
 
 mod rules;
 mod swizzle;

@@ -3,8 +3,18 @@
 //! An [`Environment`] answers the compiler's questions about the ABI. The compiler then describes
 //! its result as a [`Module`], which is written by [`write_assembly`], [`write_relocatable`] or
 //! [`write_shared`]. [`CodeObject::load`] reads a file back, whoever wrote it.
-
-#![warn(missing_docs)]
+//!
+//! This crate is a part of `opsmith`. Its interface may change in any release.
+//!
+//! ```
+//! use opsmith_amdgpu_object::{Environment, Input, InputNeeds, TargetOptions};
+//!
+//! let hsa = Environment::new(&TargetOptions { triple: "amdgcn-amd-amdhsa", cpu: "gfx900", ..Default::default() })?;
+//! let used = [Input::KernargSegmentPtr].into_iter().collect();
+//! let layout = hsa.input_layout(InputNeeds { used, scratch: true, flat_scratch: false, traps: false });
+//! assert_eq!(layout.register(Input::KernargSegmentPtr), Some(opsmith_amdgpu_isa::reg::sgpr(4, 2)));
+//! # Ok::<(), opsmith_amdgpu_object::Error>(())
+//! ```
 
 mod arguments;
 pub mod assembly;

@@ -18,7 +18,8 @@ pub struct Options {
     /// Depend on opsmith at this git URL
     #[arg(long, value_name = "URL", conflicts_with = "path")]
     git: Option<String>,
-    /// Depend on this checkout of opsmith [default: the one that this program was built from]
+    /// Depend on this checkout of opsmith [default: the one that this program was built from, or else the
+    /// published crates]
     #[arg(long, value_name = "DIR")]
     path: Option<PathBuf>,
 }

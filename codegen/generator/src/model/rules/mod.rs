@@ -17,13 +17,18 @@ use super::operation::{OperationId, Operations, Type};
 /// What a rule makes of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Goal {
+    /// Other operations.
     Expansion,
+    /// A register that all lanes share.
     Scalar,
+    /// A register with a value for each lane.
     Vector,
+    /// The target's condition flag.
     Flag,
 }
 
 impl Goal {
+    /// Each, in order.
     pub const ALL: [Goal; 4] = [Goal::Expansion, Goal::Scalar, Goal::Vector, Goal::Flag];
 }
 
@@ -32,6 +37,7 @@ impl Goal {
 pub struct Path(pub u32);
 
 impl Path {
+    /// The value that the rule replaces.
     pub const ROOT: Path = Path(0);
 
     /// The path to an operand, unless that is too deep.
@@ -44,28 +50,48 @@ impl Path {
 /// An answer that the decision tree can switch on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
+    /// The value's operation.
     Op(OperationId),
+    /// Its type.
     Type(Type),
-    Access { space: u8, bytes: u32, extends_sign: bool },
+    /// What it does to memory.
+    Access {
+        /// The address space.
+        space: u8,
+        /// How many bytes it moves.
+        bytes: u32,
+        /// Whether a load fills the rest of its result with the sign.
+        extends_sign: bool,
+    },
 }
 
 /// An operand in a result or a guard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arg<'a> {
+    /// A value of the source.
     At(Path),
+    /// One of the values that the guards have found.
     Found(u8, Type),
+    /// A step, and which of its results.
     Result(u8, u8),
+    /// A constant, by its bits.
     Constant(Type, u64),
+    /// A physical register.
     Register(Record<'a>),
+    /// An operand that is left out.
     None,
 }
 
 /// What the tree leaves to be checked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Check<'a> {
+    /// The value is this constant.
     Bits(Path, u64),
+    /// The two are one value.
     Same(Path, Path),
+    /// The value may be folded into its user's instruction.
     Absorbable(Path),
+    /// A guard, its arguments, and whether it must hold or must not.
     Guard(Record<'a>, Vec<Arg<'a>>, bool),
 }
 
@@ -74,16 +100,22 @@ pub enum Check<'a> {
 pub struct Emission<'a> {
     /// Its index among the target's instructions.
     pub opcode: u16,
+    /// Its form, if the rule names one.
     pub form: Option<Record<'a>>,
+    /// Its inputs.
     pub args: Vec<Arg<'a>>,
+    /// The modifiers that the rule sets.
     pub modifiers: Vec<(Record<'a>, Arg<'a>)>,
+    /// The registers that it reads by itself, and what to put in each.
     pub implicit: Vec<(Record<'a>, Arg<'a>)>,
 }
 
 /// One step of a result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step<'a> {
+    /// An operation, with its type and its operands.
     Op(OperationId, Type, Vec<Arg<'a>>),
+    /// An instruction.
     Inst(Emission<'a>),
 }
 
@@ -92,14 +124,19 @@ pub enum Step<'a> {
 pub struct Rule<'a> {
     /// The rule's record, or that of the instruction whose meaning it comes from.
     pub record: Record<'a>,
+    /// What it makes of the value.
     pub goal: Goal,
     /// Each after those that make its path valid. The first is of the root's operation.
     pub tests: Vec<(Path, Key)>,
+    /// What must hold once the tests have passed.
     pub checks: Vec<Check<'a>>,
     /// Features and generations that the processor must have, or lack.
     pub needs: Vec<(Record<'a>, bool)>,
+    /// What it builds, in order.
     pub steps: Vec<Step<'a>>,
+    /// What replaces the root.
     pub result: Arg<'a>,
+    /// The higher is preferred.
     pub priority: i64,
     /// For a rule derived from a meaning: how much more its instruction does than the rule needs.
     pub waste: Option<usize>,

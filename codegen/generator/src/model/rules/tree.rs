@@ -10,13 +10,17 @@ use crate::model::operation::OperationId;
 /// A node. Node 0 is `Fail`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
+    /// No rule matches.
     Fail,
+    /// A value to ask about, the node for each answer, and the node for any other.
     Switch(Path, Vec<(Key, usize)>, usize),
+    /// A rule to check, and the node to go to if it fails.
     Try(usize, usize),
 }
 
 /// The tree, with equal subtrees shared.
 pub struct Tree {
+    /// The nodes, which name each other by index.
     pub nodes: Vec<Node>,
     /// The first node for a goal and an operation.
     pub roots: Vec<(Goal, OperationId, usize)>,
