@@ -18,6 +18,7 @@ mod build;
 pub mod emit;
 pub mod model;
 mod output;
+mod rust;
 
 pub use build::build;
 pub use output::{Output, Part};

@@ -7,21 +7,29 @@ use opsmith_tablegen::{Error, Record};
 
 use crate::Output;
 use crate::model::Target;
+use crate::rust::{comment, identifier};
 
 /// Writes a `Shape` for each instruction, and a function for each `OpcodeMap`.
 pub fn emit(target: &Target, out: &mut Output) -> Result<(), Error> {
     let part = out.part("builders");
     for instruction in &target.instructions {
         let results = instruction.operands.iter().filter(|operand| operand.is_def).count();
-        let (name, sources) = (instruction.name, instruction.operands.len() - results);
+        let (name, sources) = (identifier(instruction.name), instruction.operands.len() - results);
+        if name.contains(char::is_lowercase) {
+            writeln!(part, "#[allow(non_upper_case_globals)]");
+        }
         writeln!(part, "pub const {name}: Shape<{results}, {sources}> = Shape(op::{name});");
     }
     for map in target.records.defs_of("OpcodeMap") {
-        writeln!(part, "\n/// {}.\n///\n/// From {}.", map.get::<&str>("description")?, map.location());
-        writeln!(part, "#[inline]\npub fn {}(opcode: Opcode) -> Option<Opcode> {{", map.name().to_snake_case());
+        writeln!(part, "\n/// {}.\n///\n/// From {}.", comment(map.get("description")?), map.location());
+        writeln!(
+            part,
+            "#[inline]\npub fn {}(opcode: Opcode) -> Option<Opcode> {{",
+            identifier(&map.name().to_snake_case())
+        );
         writeln!(part, "    match opcode {{");
         for (from, to) in pairs(map)? {
-            writeln!(part, "        op::{from} => Some(op::{to}),");
+            writeln!(part, "        op::{} => Some(op::{}),", identifier(from), identifier(to));
         }
         writeln!(part, "        _ => None,\n    }}\n}}");
     }

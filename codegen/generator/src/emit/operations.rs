@@ -6,6 +6,7 @@ use opsmith_tablegen::{Error, Record, Records};
 use rustc_hash::FxHashMap;
 
 use crate::Part;
+use crate::rust::{comment, identifier};
 
 /// The def that `core.td` ends with.
 const END_OF_CORE: &str = "EndOfCore";
@@ -66,8 +67,8 @@ impl<'a> Table<'a> {
         for (number, operation) in numbers.clone().zip(&self.operations[numbers]) {
             let (name, place) = (operation.name(), operation.location());
             let file = place.file().file_name().unwrap_or_default().to_string_lossy();
-            writeln!(part, "    /// `{name}`, from {file}:{}.", place.line());
-            writeln!(part, "    pub const {}: Op = Op({number});", name.to_uppercase());
+            writeln!(part, "    /// `{}`, from {file}:{}.", comment(name), place.line());
+            writeln!(part, "    pub const {}: Op = Op({number});", identifier(&name.to_uppercase()));
         }
     }
 

@@ -3,7 +3,7 @@
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use opsmith_semantics::lanes::{INPUT_ROWS, OUTPUT_ROWS};
 use opsmith_tablegen::{Error, Record};
-use quote::{format_ident, quote};
+use quote::quote;
 use rustc_hash::FxHashMap;
 
 use super::expression::Statements;
@@ -13,6 +13,7 @@ use crate::model::hook::{Argument, Hook, case_class};
 use crate::model::instruction::Instruction;
 use crate::model::meaning::{Meaning, Place};
 use crate::model::operation::{Element, OperationId, Operations, Type};
+use crate::rust::{comment, identifier, token};
 use crate::{Output, Part};
 
 pub(super) fn emit(target: &Target<'_>, out: &mut Output) -> Result<(), Error> {
@@ -20,7 +21,7 @@ pub(super) fn emit(target: &Target<'_>, out: &mut Output) -> Result<(), Error> {
     let mut emitter = Emitter { target, operations: &operations, cores: Items::default(), entries: Items::default() };
     let mut rows = Vec::new();
     for instruction in &target.instructions {
-        rows.push(format!("    {}, // {}\n", emitter.behaviour(instruction)?, instruction.name));
+        rows.push(format!("    {}, // {}\n", emitter.behaviour(instruction)?, comment(instruction.name)));
     }
     let part = out.part("semantics");
     emit_types(part);
@@ -47,6 +48,7 @@ impl Items {
     /// `rest` is the item's text after its name.
     fn add(&mut self, origin: Record<'_>, keyword: &str, name: String, rest: String) -> String {
         let entry = self.names.entry(rest).or_insert_with_key(|rest| {
+            let name = identifier(&name);
             let indent = &keyword[..keyword.len() - keyword.trim_start().len()];
             self.text += &format!("\n{indent}// {}\n{keyword} {name}{rest}\n", origin.location());
             name
@@ -154,19 +156,21 @@ impl<'a> Emitter<'a, '_> {
         let mut fields = String::new();
         for name in &hook.operands {
             let index = instruction.operands.iter().position(|operand| operand.name == *name);
-            fields += &format!("    r#{}: {index:?},\n", name.to_snake_case());
+            fields += &format!("    {}: {index:?},\n", identifier(&name.to_snake_case()));
         }
         for &(name, argument) in &hook.arguments {
             let value = match argument {
                 Argument::Flag(flag) => flag.to_string(),
                 Argument::Number(number) => number.to_string(),
-                Argument::Case { class, name } => format!("hook::{class}::{}", name.to_upper_camel_case()),
+                Argument::Case { class, name } => {
+                    format!("hook::{}::{}", identifier(class), identifier(&name.to_upper_camel_case()))
+                }
                 Argument::Type(ty) => format!("ty({})", value_type(ty)),
                 Argument::Operation(id, ty) => self.operation(instruction.record, id, ty)?,
             };
-            fields += &format!("    r#{}: {value},\n", name.to_snake_case());
+            fields += &format!("    {}: {value},\n", identifier(&name.to_snake_case()));
         }
-        let method = hook.method.to_upper_camel_case();
+        let method = identifier(&hook.method.to_upper_camel_case());
         Ok(format!("Hook::{method}(hook::{method} {{\n{fields}}})"))
     }
 
@@ -268,22 +272,22 @@ fn emit_hooks(target: &Target<'_>, methods: &[Hook<'_>], part: &mut Part) {
     let cases: Vec<Record> = target.records.defs_of("HookCase").collect();
     let classes: std::collections::BTreeSet<&str> = cases.iter().filter_map(|&case| case_class(case)).collect();
     let enums = classes.iter().map(|&class| {
-        let name = format_ident!("{class}");
+        let name = token(class);
         let variants = cases.iter().filter(|case| case.is_a(class));
-        let variants = variants.map(|case| format_ident!("{}", case.name().to_upper_camel_case()));
+        let variants = variants.map(|case| token(&case.name().to_upper_camel_case()));
         quote! {
             #[derive(Clone, Copy, Debug, PartialEq, Eq)]
             pub enum #name { #(#variants),* }
         }
     });
-    let functions: Vec<_> = methods.iter().map(|hook| format_ident!("{}", hook.method)).collect();
-    let names: Vec<_> = methods.iter().map(|hook| format_ident!("{}", hook.method.to_upper_camel_case())).collect();
+    let functions: Vec<_> = methods.iter().map(|hook| token(hook.method)).collect();
+    let names: Vec<_> = methods.iter().map(|hook| token(&hook.method.to_upper_camel_case())).collect();
     let origins = methods.iter().map(|hook| format!(" From {}.", hook.record.location()));
     let fields = methods.iter().map(|hook| {
         let operands = hook.operands.iter().map(|&name| (name, quote!(Option<u8>)));
         let arguments = hook.arguments.iter().map(|&(name, argument)| (name, argument_type(argument)));
         let (names, types): (Vec<_>, Vec<_>) =
-            operands.chain(arguments).map(|(name, ty)| (format_ident!("r#{}", name.to_snake_case()), ty)).unzip();
+            operands.chain(arguments).map(|(name, ty)| (token(&name.to_snake_case()), ty)).unzip();
         quote!(#(pub #names: #types),*)
     });
     part.push(quote! {
@@ -316,7 +320,7 @@ fn argument_type(argument: Argument<'_>) -> proc_macro2::TokenStream {
     match argument {
         Argument::Flag(_) => quote!(bool),
         Argument::Number(_) => quote!(u32),
-        Argument::Case { class, .. } => quote::ToTokens::into_token_stream(format_ident!("{class}")),
+        Argument::Case { class, .. } => quote::ToTokens::into_token_stream(token(class)),
         Argument::Type(_) => quote!(opsmith_mc::ValueType),
         Argument::Operation(..) => quote!(super::Operation),
     }

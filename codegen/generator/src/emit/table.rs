@@ -4,13 +4,14 @@ use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use opsmith_tablegen::{Error, Record, Records, Value};
 
 use crate::model::table::{ColumnType, MachineClass, Table};
+use crate::rust::{comment, identifier};
 use crate::{Output, Part};
 
 /// Writes every table.
 pub fn emit(records: &Records, out: &mut Output) -> Result<(), Error> {
     let tables = Table::all(records)?;
     let part = out.part("isa");
-    writeln!(part, "/// Facts that the definitions keep in tables.\npub mod table {{");
+    writeln!(part, "/// Facts that the definitions keep in tables.\n#[allow(non_camel_case_types)]\npub mod table {{");
     for table in &tables {
         let writer = Writer { tables: &tables, table };
         if table.is_enum {
@@ -32,6 +33,7 @@ struct Writer<'a, 'r> {
 impl Writer<'_, '_> {
     fn structure(&self, part: &mut Part) -> Result<(), Error> {
         let Table { name, summary, record, rows, .. } = self.table;
+        let (name, summary) = (&identifier(name), comment(summary));
         writeln!(part, "    /// {summary}.\n    // {}", record.location());
         self.fields(name, part);
         writeln!(part, "    impl {name} {{\n        /// Every row, in order of definition.");
@@ -45,13 +47,20 @@ impl Writer<'_, '_> {
 
     fn enumeration(&self, part: &mut Part) -> Result<(), Error> {
         let Table { name, summary, record, rows, columns, .. } = self.table;
+        let (row_type, name, summary) = (identifier(&format!("{name}Row")), &identifier(name), comment(summary));
         writeln!(part, "    /// {summary}.\n    // {}", record.location());
         writeln!(
             part,
             "    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\n    pub enum {name} {{"
         );
         for &row in rows {
-            writeln!(part, "        /// `{row}`\n        {}, // {}", self.table.variant(row), row.location());
+            writeln!(
+                part,
+                "        /// `{}`\n        {}, // {}",
+                comment(row.name()),
+                self.table.variant(row),
+                row.location()
+            );
         }
         let all: Vec<String> = rows.iter().map(|&row| format!("Self::{}", self.table.variant(row))).collect();
         writeln!(part, "    }}\n    impl {name} {{\n        /// Every row, in order of definition.");
@@ -60,8 +69,7 @@ impl Writer<'_, '_> {
             return Ok(());
         }
 
-        let row_type = format!("{name}Row");
-        let data = format!("{}_ROWS", name.to_shouty_snake_case());
+        let data = identifier(&format!("{}_ROWS", self.table.name.to_shouty_snake_case()));
         writeln!(part, "    /// The fields of a [`{name}`], which dereferences to them.");
         self.fields(&row_type, part);
         writeln!(part, "    static {data}: [{row_type}; {}] = [", rows.len());
@@ -89,6 +97,7 @@ impl Writer<'_, '_> {
     /// `on` for rows with a condition, and `of` if one of them always holds.
     fn selectors(&self, part: &mut Part) {
         let Table { name, rows, columns, is_enum, .. } = self.table;
+        let name = identifier(name);
         let is_condition = |ty: &ColumnType| matches!(ty, ColumnType::Machine(MachineClass::When));
         if !columns.iter().any(|column| column.field == "when" && is_condition(&column.ty) && !column.optional) {
             return;
@@ -137,13 +146,14 @@ impl Writer<'_, '_> {
                 let number: i64 = value.to()?;
                 let variant = record.fields().find(|(_, own)| own.to::<i64>().ok() == Some(number));
                 let (variant, _) = variant.ok_or_else(|| value.mismatch(format!("a value of {record}")))?;
-                format!("{}::{}", rust_type(ty), variant.to_upper_camel_case())
+                format!("{}::{}", rust_type(ty), identifier(&variant.to_upper_camel_case()))
             }
             ColumnType::Machine(class) => constant(*class, value.to()?)?,
             ColumnType::Row(class) => {
                 let table = self.tables.iter().find(|table| table.name == *class);
                 let (table, row) = (table.ok_or_else(|| value.mismatch("a row of a table"))?, value.to()?);
-                if table.is_enum { format!("{class}::{}", table.variant(row)) } else { self.row(table, class, row)? }
+                let class = identifier(class);
+                if table.is_enum { format!("{class}::{}", table.variant(row)) } else { self.row(table, &class, row)? }
             }
         })
     }
@@ -152,14 +162,20 @@ impl Writer<'_, '_> {
 fn rust_type(ty: &ColumnType) -> String {
     match ty {
         ColumnType::Bool => "bool".into(),
-        ColumnType::Int(name, _) | ColumnType::Row(name) => (*name).into(),
+        ColumnType::Int(name, _) => (*name).into(),
+        ColumnType::Row(name) => identifier(name),
         ColumnType::Text => "&'static str".into(),
         ColumnType::List(element) => format!("&'static [{}]", rust_type(element)),
-        ColumnType::Enum(record) => match record.get::<&str>("rustName") {
-            Ok(name) if !name.is_empty() => format!("super::{name}"),
-            _ => format!("super::{}", record.name().to_upper_camel_case()),
-        },
+        ColumnType::Enum(record) => format!("super::{}", enum_name(*record)),
         ColumnType::Machine(class) => format!("opsmith_mc::{}", class.rust_type()),
+    }
+}
+
+/// The name in Rust of an `Enum`.
+pub(crate) fn enum_name(record: Record) -> String {
+    match record.get::<&str>("rustName") {
+        Ok(name) if !name.is_empty() => identifier(name),
+        _ => identifier(&record.name().to_upper_camel_case()),
     }
 }
 
@@ -172,16 +188,17 @@ pub(crate) fn constant(class: MachineClass, record: Record) -> Result<String, Er
             .unwrap_or(record.name())
             .to_shouty_snake_case()
     };
+    let path = |module, name: &str| format!("super::{module}::{}", identifier(name));
     Ok(match class {
-        MachineClass::Instruction => format!("super::op::{record}"),
-        MachineClass::Register => format!("super::reg::{record}"),
-        MachineClass::RegisterFile => format!("super::file::{}", less(&[])),
-        MachineClass::Feature => format!("super::feature::{}", less(&["Feature"])),
-        MachineClass::Generation => format!("super::generation::{record}"),
-        MachineClass::Form => format!("super::form::{}", less(&["Form"])),
-        MachineClass::Modifier => format!("super::modifier::{record}"),
-        MachineClass::Flag => format!("super::flag::{}", less(&["Is", "Has"])),
-        MachineClass::Relocation => format!("super::relocation::{record}"),
+        MachineClass::Instruction => path("op", record.name()),
+        MachineClass::Register => path("reg", record.name()),
+        MachineClass::RegisterFile => path("file", &less(&[])),
+        MachineClass::Feature => path("feature", &less(&["Feature"])),
+        MachineClass::Generation => path("generation", record.name()),
+        MachineClass::Form => path("form", &less(&["Form"])),
+        MachineClass::Modifier => path("modifier", record.name()),
+        MachineClass::Flag => path("flag", &less(&["Is", "Has"])),
+        MachineClass::Relocation => path("relocation", record.name()),
         MachineClass::When => {
             let list = |field, class| {
                 let items = record.get::<Vec<Record>>(field)?.into_iter().map(|item| constant(class, item));

@@ -3,6 +3,8 @@
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use opsmith_tablegen::{Error, Kind, Record, Records, Value};
 
+use crate::rust::identifier;
+
 /// The records of one class, with the Rust type of each of their fields.
 pub struct Table<'a> {
     /// The `Table` record.
@@ -140,15 +142,14 @@ impl<'a> Table<'a> {
 
     /// The name of a row's variant.
     pub fn variant(&self, row: Record<'_>) -> String {
-        row.name().strip_prefix(self.prefix).unwrap_or(row.name()).to_upper_camel_case()
+        identifier(&row.name().strip_prefix(self.prefix).unwrap_or(row.name()).to_upper_camel_case())
     }
 }
 
 impl Column<'_> {
     /// The field's name in Rust.
     pub fn rust_name(&self) -> String {
-        let name = self.field.to_snake_case();
-        if syn::parse_str::<syn::Ident>(&name).is_ok() { name } else { format!("r#{name}") }
+        identifier(&self.field.to_snake_case())
     }
 }
 

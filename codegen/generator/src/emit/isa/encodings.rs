@@ -16,6 +16,7 @@ use crate::model::format::Field;
 use crate::model::instruction::Instruction;
 use crate::model::layout::{Layout, ModifierSlot};
 use crate::model::slot::{OperandInfo, Place, Slot};
+use crate::rust::identifier;
 
 /// `enabled` has a bit for each generation whose encodings are built in.
 pub(super) fn fill<'a>(
@@ -220,7 +221,7 @@ impl<'a, 'w> Writer<'a, 'w> {
     }
 
     fn modifier(&self, id: usize) -> String {
-        format!("modifier::{}", self.target.modifiers[id].record)
+        format!("modifier::{}", identifier(self.target.modifiers[id].record.name()))
     }
 
     fn modifier_slot(&mut self, slot: &'w ModifierSlot<'a>) -> Result<usize, Error> {

@@ -8,6 +8,7 @@ use crate::model::Target;
 use crate::model::modifier::Modifier;
 use crate::model::operation::{Element, Type};
 use crate::model::subtarget::FeatureSet;
+use crate::rust::identifier;
 
 pub(super) fn fill(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error> {
     subtargets(target, tables)?;
@@ -24,7 +25,9 @@ pub(super) fn fill(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error
         tables.push(
             "modifiers",
             format!(
-                "ModifierRow {{ record: \"{record}\", name: {name:?}, modifier: modifier::{record}, mark: {mark} }}"
+                "ModifierRow {{ record: {:?}, name: {name:?}, modifier: modifier::{}, mark: {mark} }}",
+                record.name(),
+                identifier(record.name())
             ),
         );
     }
@@ -115,8 +118,9 @@ fn registers(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error> {
         let stricter = file.get::<Option<Record>>("stricterWith")?.map(|it| target.subtargets.features.number(it));
         let limit: u8 = file.get("stricterAlignment")?;
         let row = format!(
-            "RegisterFileInfo {{ name: \"{file}\", description: {:?}, prefix: {:?}, first: {}, count: {}, \
+            "RegisterFileInfo {{ name: {:?}, description: {:?}, prefix: {:?}, first: {}, count: {}, \
              per_lane: {}, allocatable: {}, alignment: {}, stricter_alignment: {} }}",
+            file.name(),
             file.get::<&str>("description")?,
             file.get::<&str>("prefix")?,
             file.get::<u16>("first")?,

@@ -5,10 +5,11 @@ use opsmith_tablegen::{Error, Record};
 
 use super::pool::joined;
 use crate::Part;
-use crate::emit::table::constant;
+use crate::emit::table::{constant, enum_name};
 use crate::model::Target;
 use crate::model::instruction::FLAG_FIELDS;
 use crate::model::table::MachineClass;
+use crate::rust::{comment, identifier};
 
 pub(super) fn emit(target: &Target<'_>, part: &mut Part) -> Result<(), Error> {
     let (records, subtargets) = (target.records, &target.subtargets);
@@ -44,7 +45,7 @@ pub(super) fn emit(target: &Target<'_>, part: &mut Part) -> Result<(), Error> {
 }
 
 fn open(part: &mut Part, module: &str, summary: &str) {
-    writeln!(part, "/// {summary}.\npub mod {module} {{");
+    writeln!(part, "/// {summary}.\n#[allow(non_upper_case_globals)]\npub mod {module} {{");
 }
 
 fn item(part: &mut Part, class: MachineClass, record: Record<'_>, value: String) -> Result<(), Error> {
@@ -52,7 +53,7 @@ fn item(part: &mut Part, class: MachineClass, record: Record<'_>, value: String)
     let name = path.rsplit("::").next().unwrap_or_default();
     let text = record.value("description").map_or(Ok(""), |text| text.to::<&str>())?;
     let text = if text.is_empty() { String::new() } else { format!(": {}", text.trim_end_matches('.')) };
-    writeln!(part, "    /// `{record}`{text}.");
+    writeln!(part, "    /// {}.", comment(&format!("`{record}`{text}")));
     writeln!(part, "    pub const {name}: opsmith_mc::{} = {value}; // {}", class.rust_type(), record.location());
     Ok(())
 }
@@ -65,8 +66,9 @@ fn registers(target: &Target<'_>, part: &mut Part) -> Result<(), Error> {
     }
     for (_, file) in target.registers.files.iter() {
         if !file.get::<&str>("prefix")?.is_empty() {
-            let (name, first) = (file.name().to_shouty_snake_case().to_lowercase(), file.get::<u16>("first")?);
-            writeln!(part, "    /// `size` registers of `{file}`, from number `index` on.");
+            let (name, first) =
+                (identifier(&file.name().to_shouty_snake_case().to_lowercase()), file.get::<u16>("first")?);
+            writeln!(part, "    /// `size` registers of `{}`, from number `index` on.", comment(file.name()));
             writeln!(part, "    #[allow(clippy::identity_op)]");
             writeln!(part, "    pub const fn {name}(index: u16, size: u8) -> opsmith_mc::Reg {{");
             writeln!(part, "        opsmith_mc::Reg::new({first} + index, size)\n    }}");
@@ -77,7 +79,7 @@ fn registers(target: &Target<'_>, part: &mut Part) -> Result<(), Error> {
 }
 
 fn routines(target: &Target<'_>, part: &mut Part) {
-    let routines: Vec<Record> = target.records.defs_of("Routine").collect();
+    let routines: Vec<String> = target.records.defs_of("Routine").map(|it| identifier(it.name())).collect();
     if !routines.is_empty() {
         writeln!(part, "/// The syntaxes that the dialect reads and writes.\n#[derive(Clone, Copy)]");
         writeln!(part, "enum Routine {{ {} }}", joined(&routines));
@@ -87,15 +89,12 @@ fn routines(target: &Target<'_>, part: &mut Part) {
 }
 
 fn enumeration(record: Record<'_>, part: &mut Part) -> Result<(), Error> {
-    let name = match record.get::<&str>("rustName")? {
-        "" => record.name().to_upper_camel_case(),
-        given => given.to_owned(),
-    };
+    let name = enum_name(record);
     let mut variants: Vec<(String, i64)> = Vec::new();
-    writeln!(part, "/// The values of `{record}`.\n// {}", record.location());
+    writeln!(part, "/// The values of `{}`.\n// {}", comment(record.name()), record.location());
     writeln!(part, "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\npub enum {name} {{");
     for (field, value) in record.fields().filter(|(field, _)| *field != "rustName") {
-        let (variant, number) = (field.to_upper_camel_case(), value.to()?);
+        let (variant, number) = (identifier(&field.to_upper_camel_case()), value.to()?);
         if variants.iter().any(|other| other.1 == number) {
             return Err(value.error(format!("an earlier field is {number} too")));
         }

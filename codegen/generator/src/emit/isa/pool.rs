@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Part;
 use crate::model::subtarget::Condition;
+use crate::rust::comment;
 
 /// The tables that are fields of `Isa`, with the types of their rows.
 const FIELDS: [(&str, &str); 22] = [
@@ -71,7 +72,7 @@ impl Tables {
     pub fn note(&mut self, table: &'static str, origin: impl Display) {
         let text = &mut self.tables.entry(table).or_default().text;
         text.pop();
-        *text += &format!(" // {origin}\n");
+        *text += &format!(" // {}\n", comment(&origin.to_string()));
     }
 
     /// The index of a row, which is appended unless it is there already.

@@ -4,6 +4,7 @@ use opsmith_tablegen::{Error, Record, Value};
 
 use super::pool::{condition, optional, try_joined};
 use crate::model::Target;
+use crate::rust::identifier;
 
 /// A list of `Spelling`s as a slice.
 pub(super) fn list<'a>(target: &Target<'a>, list: Value<'a>) -> Result<String, Error> {
@@ -23,7 +24,7 @@ fn spelling<'a>(target: &Target<'a>, record: Record<'a>) -> Result<String, Error
     let only_if = match record.get::<&str>("ifModifier")? {
         "" => None,
         name if target.modifiers.iter().any(|modifier| modifier.record.name() == name) => {
-            Some(format!("(modifier::{name}, {})", record.get::<i32>("ifValue")?))
+            Some(format!("(modifier::{}, {})", identifier(name), record.get::<i32>("ifValue")?))
         }
         name => return Err(record.error(format!("no modifier is called {name}"))),
     };

@@ -2,12 +2,14 @@
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use opsmith_tablegen::{Error, Kind, Record};
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use crate::Part;
+use crate::emit::table::enum_name;
 use crate::model::Target;
 use crate::model::instruction::Operand;
+use crate::rust::token;
 
 /// Writes `Guard`, with a method for each guard that the engine does not answer, and `ask`, which calls them by number.
 pub fn guards(guards: &[Record], part: &mut Part) -> Result<(), Error> {
@@ -15,7 +17,7 @@ pub fn guards(guards: &[Record], part: &mut Part) -> Result<(), Error> {
     for (number, &guard) in guards.iter().enumerate() {
         let number = u8::try_from(number).map_err(|_| guard.error("a target has at most 256 guards"))?;
         let (takes, finds) = (are_numbers(guard, "takes")?, are_numbers(guard, "finds")?);
-        let name = identifier(guard, &guard.name().to_snake_case())?;
+        let name = token(&guard.name().to_snake_case());
         let given = takes.iter().enumerate().map(|(index, &is_number)| match is_number {
             true => quote!(args[#index].int(subject)),
             false => quote!(args[#index].value()),
@@ -74,11 +76,11 @@ pub fn inserters(target: &Target, part: &mut Part) -> Result<(), Error> {
         if !record.get::<bool>("usesCustomInserter")? {
             continue;
         }
-        let name = identifier(record, &format!("insert_{}", instruction.name.to_lowercase()))?;
+        let name = token(&format!("insert_{}", instruction.name.to_lowercase()));
         let doc = format!(" Expands `{}`, from {}.", instruction.name, record.location());
         let (mut parameters, mut given) = (Vec::new(), Vec::new());
         for (index, operand) in instruction.operands.iter().enumerate() {
-            let (name, (ty, value)) = (identifier(record, &operand.name.to_snake_case())?, typed(operand, index)?);
+            let (name, (ty, value)) = (token(&operand.name.to_snake_case()), typed(operand, index)?);
             parameters.push(quote!(#name: #ty));
             given.push(value);
         }
@@ -109,20 +111,13 @@ fn typed(operand: &Operand, index: usize) -> Result<(TokenStream, TokenStream), 
         return Ok((quote!(Operand), quote!(inst.operands[#index])));
     }
     let values: Record = operand.class.get("values")?;
-    let name = Some(values.get::<String>("rustName")?).filter(|name| !name.is_empty());
-    let name = identifier(values, &name.unwrap_or_else(|| values.name().to_upper_camel_case()))?;
+    let name = format_ident!("{}", enum_name(values));
     let mut arms = Vec::new();
     for (field, value) in values.fields() {
         if let Kind::Int(number) = value.kind() {
-            let variant = identifier(values, &field.to_upper_camel_case())?;
+            let variant = token(&field.to_upper_camel_case());
             arms.push(quote!(Operand::Imm(#number) => #name::#variant,));
         }
     }
     Ok((quote!(#name), quote!(match inst.operands[#index] { #(#arms)* _ => return false })))
-}
-
-/// A name as Rust takes it, even if it is a keyword.
-fn identifier(owner: Record, name: &str) -> Result<Ident, Error> {
-    let raw = || syn::parse_str::<Ident>(&format!("r#{name}")).map(|_| Ident::new_raw(name, Span::call_site()));
-    syn::parse_str(name).or_else(|_| raw()).map_err(|_| owner.error(format!("`{name}` cannot be a name in Rust")))
 }
