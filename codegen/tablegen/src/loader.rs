@@ -33,7 +33,7 @@ impl Loader {
 
     /// Supplies a file from memory, to be loaded or included. It hides a file of the same path on disk.
     #[must_use]
-    pub fn file(mut self, name: impl AsRef<Path>, text: impl AsRef<str>) -> Loader {
+    pub fn file(mut self, name: impl AsRef<Path>, text: impl AsRef<[u8]>) -> Loader {
         self.inputs.memory.insert(PathBuf::from(name.as_ref()), text.as_ref().into());
         self
     }

@@ -139,11 +139,8 @@ fn structs_are_derived() {
 fn includes_come_from_disk_and_from_memory() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("disk.td");
-    std::fs::write(
-        &path,
-        b"// caf\xe9\r\n#ifdef WANTED\r\ndef Disk { list<int> l = [ include \"items.td\" ]; }\r\n#endif",
-    )
-    .unwrap();
+    std::fs::write(&path, "// café\r\n#ifdef WANTED\r\ndef Disk { list<int> l = [ include \"items.td\" ]; }\r\n#endif")
+        .unwrap();
     let loader =
         Loader::new().include_dir(folder.path()).file("main.td", "include \"disk.td\"").file("items.td", "1, 2");
     assert_eq!(loader.load("main.td").unwrap().defs().len(), 0);
@@ -160,7 +157,6 @@ fn notes_hold_dumps_and_warnings() {
     let first_lines =
         |text| load(text).notes().map(|note| note.lines().next().unwrap().to_string()).collect::<Vec<_>>();
     assert_eq!(first_lines("foreach i = [1, 2] in dump \"i is \" # i;"), ["note: i is 1", "note: i is 2"]);
-    assert_eq!(first_lines("defvar s = \"caf\u{fffd}\";"), ["warning: this text is not UTF-8, and reads as U+FFFD"]);
     let twice = "multiclass M { def x; } foreach i = [1, 2] in defm : M;";
     assert_eq!(first_lines(twice), ["warning: `anonymous_0x` is already defined"]);
 }
@@ -205,4 +201,14 @@ fn records_and_errors_can_cross_threads() {
     let records = load(TEXT);
     let read = || records.def("ALU").unwrap().get::<u8>("missing");
     assert!(std::thread::scope(|scope| scope.spawn(read).join().unwrap()).is_err());
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let text = "#ifndef G // café\n#define G\ndef A {\n  code c = [{one\ntwo}];\n}\n#endif\n";
+    for saved in [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.replace(' ', "\t"), text.trim().into()] {
+        assert_eq!(load(&saved).to_string(), load(text).to_string());
+    }
+    let latin = Loader::new().file("a.td", b"def A;\n// caf\xe9").load("a.td").unwrap_err();
+    assert_eq!(latin.to_string(), "error: cannot read `a.td`: line 2 is not UTF-8; save the file as UTF-8");
 }

@@ -83,6 +83,21 @@ fn too_many_records() {
 }
 
 #[test]
+fn too_much_work() {
+    for text in [
+        "foreach i = 0...99999 in foreach j = 0...99999 in {} def Later;",
+        "defvar l = !range(99999); defvar m = !foreach(i, l, !size(!filter(j, l, !eq(i, j))));",
+        "defvar l = !listsplat(!range(1000), 1000); foreach i = 0...99999 in def { list<list<int>> all = l; }",
+    ] {
+        let error = load(text).map(drop).unwrap_err();
+        let messages: Vec<_> = error.messages().collect();
+        assert!(matches!(messages[..], [only] if only.starts_with("evaluation takes more than")), "{messages:?}");
+    }
+    check("def op; defvar d = !foldl((op), !range(64), d, _, (op d, d));", "this value has more than 16777216 parts");
+    check(&format!("defvar l = [{}];", "1,".repeat(2 << 20)), "this statement is longer than the limit of 2 MiB");
+}
+
+#[test]
 fn too_much_nesting() {
     let brackets = "brackets are nested more than 1000 deep";
     check(&format!("defvar x = {};", nest("[", "1", "]", 100_000)), brackets);

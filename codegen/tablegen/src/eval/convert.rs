@@ -30,6 +30,7 @@ impl Evaluator<'_> {
             }
             (Op::List, Shape::List(element)) => {
                 let positions = self.store.node(value).range();
+                self.store.steps += positions.len();
                 let convert = |position| self.convert(self.store.operand_at(position), element);
                 let items: SmallVec<[Val; 16]> = positions.map(convert).collect::<Option<_>>()?;
                 Some(if *items == *self.store.items(value) {

@@ -88,6 +88,7 @@ impl Evaluator<'_> {
         self.with_bindings(&expansion.variables.clone(), None, |this, env| {
             // The prototypes share most of their values, so they share one stamp too, until a new def might change a result.
             let mut stamp = this.new_stamp();
+            this.spend(entries.len(), 0)?;
             for entry in entries {
                 match (entry, sink.as_deref_mut()) {
                     (Entry::Loop(statement), sink) => this.expand_loop(statement, env, expansion, sink)?,
@@ -101,6 +102,7 @@ impl Evaluator<'_> {
                     }
                     (&Entry::Record(prototype), sink) => {
                         this.check_record_count(0)?;
+                        this.spend_on_copy(prototype, 0)?;
                         let record = this.copy_prototype(prototype, expansion.defm);
                         this.rewrite_record(record, &env.renewed(stamp, Some(record)))
                             .map_err(|stop| this.within(stop, record))?;

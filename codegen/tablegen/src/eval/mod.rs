@@ -9,8 +9,10 @@
 //! | `expression`, `operator`, `scope` | Syntax to typed values |
 //! | `expand`, `record` | Multiclasses and loops to records, inheritance, and completing a def |
 //! | `rewrite`, `fold`, `convert` | Substitution, what operators compute, and conversions |
+//! | `budget` | The limits on work and memory |
 //! | `report` | Errors, and going on after one |
 
+mod budget;
 mod convert;
 mod definition;
 mod expand;
@@ -23,7 +25,6 @@ mod rewrite;
 mod scope;
 mod statement;
 
-use annotate_snippets::Level;
 use rustc_hash::FxHashMap;
 
 use self::expand::{Entry, Multiclass};
@@ -40,10 +41,6 @@ type Result<T> = std::result::Result<T, Stop>;
 /// Evaluates preprocessed text to records and notes for the user.
 pub fn evaluate(sources: &Sources, text: &str) -> std::result::Result<(Store, Vec<String>), Error> {
     let mut evaluator = Evaluator::new(sources, text);
-    if let Some(at) = memchr::memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()) {
-        let message = "this text is not UTF-8, and reads as U+FFFD".to_string();
-        evaluator.report.note(Level::WARNING, evaluator.diagnostic(Span::at(at as u32), message));
-    }
     evaluator.file();
     let Evaluator { store, report, .. } = evaluator;
     report.finish().map(|notes| (store, notes))

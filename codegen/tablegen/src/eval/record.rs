@@ -75,6 +75,7 @@ impl Evaluator<'_> {
     }
 
     fn copy_members(&mut self, record: RecordId, class: RecordId, span: Span) -> Result<()> {
+        self.spend_on_copy(class, span.start)?;
         let (source, target) = self.store.records.pair_mut(class, record);
         target.checks.extend_from_slice(&source.checks);
         if target.values.is_empty() {
@@ -226,7 +227,8 @@ impl Evaluator<'_> {
     }
 
     fn resolve_fields(&mut self, record: RecordId, renamed: Option<(Name, Val)>) -> Result<()> {
-        self.with_fields(record, renamed, |this, env| this.rewrite_record(record, env))
+        self.with_fields(record, renamed, |this, env| this.rewrite_record(record, env))?;
+        self.spend_on_def(record)
     }
 
     /// Turns a record into a def.
@@ -254,7 +256,7 @@ impl Evaluator<'_> {
             // LLVM keeps the first def when a name turns out to be taken this late.
             Some(previous) => {
                 let warning = self.redefinition(record, previous);
-                self.report.note(Level::WARNING, warning);
+                self.note(Level::WARNING, warning)?;
             }
             None => self.store.register(record),
         }
@@ -327,7 +329,10 @@ impl Evaluator<'_> {
         let message =
             |this: &Self| this.store.as_text(check.message).map_or_else(|| this.show(check.message), str::to_string);
         match check.condition.map(|condition| (condition, self.store.to_int(condition))) {
-            Some((_, Some(0))) => Err(self.fail(check.span, format!("assertion failed: {}", message(self)))),
+            Some((_, Some(0))) => {
+                self.spend(message(self).len(), check.span.start)?;
+                Err(self.fail(check.span, format!("assertion failed: {}", message(self))))
+            }
             Some((_, Some(_))) => Ok(()),
             Some((condition, None)) => Err(self.mismatch(check.span, "a known bit, bits or int to assert", condition)),
             None if self.store.as_text(check.message).is_none() => {
@@ -335,8 +340,7 @@ impl Evaluator<'_> {
             }
             None => {
                 let note = self.diagnostic(check.span, message(self));
-                self.report.note(Level::NOTE, note);
-                Ok(())
+                self.note(Level::NOTE, note)
             }
         }
     }

@@ -19,6 +19,8 @@ pub struct Report {
     notes: Vec<String>,
     /// Parts of the names that failed statements would have defined.
     lost: Vec<String>,
+    /// A limit on the whole description has been reported.
+    pub is_exhausted: bool,
 }
 
 impl Report {
@@ -33,11 +35,7 @@ impl Report {
     }
 
     pub fn is_full(&self) -> bool {
-        self.errors.len() >= limits::ERRORS
-    }
-
-    pub fn note(&mut self, level: Level<'_>, note: Diagnostic) {
-        self.notes.push(note.render(level));
+        self.is_exhausted || self.errors.len() >= limits::ERRORS
     }
 
     /// Notes that names which contain `part` may be missing through an error that is already reported.
@@ -50,7 +48,7 @@ impl Report {
     }
 
     pub fn finish(mut self) -> Result<Vec<String>, Error> {
-        if self.is_full() {
+        if self.errors.len() >= limits::ERRORS {
             self.errors.truncate(limits::ERRORS);
             self.errors[limits::ERRORS - 1].note(format!("stopped after {} errors", limits::ERRORS));
         }
@@ -59,6 +57,12 @@ impl Report {
 }
 
 impl Evaluator<'_> {
+    /// Keeps a note or a warning. Laying one out takes about a step for each byte.
+    pub(super) fn note(&mut self, level: Level<'_>, note: Diagnostic) -> Result<(), Stop> {
+        let text = note.render(level);
+        self.spend(text.len(), 0).map(|()| self.report.notes.push(text))
+    }
+
     pub(super) fn show(&self, value: Val) -> String {
         text::brief(&self.store, value)
     }

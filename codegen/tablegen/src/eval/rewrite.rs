@@ -76,6 +76,7 @@ impl Evaluator<'_> {
         record: Option<RecordId>,
         work: impl FnOnce(&mut Self, &Env) -> Result<T>,
     ) -> Result<T> {
+        self.spend(1 + variables.len() / limits::ELEMENTS_PER_STEP, 0)?;
         let start = self.bindings.len();
         let state = if variables.len() > 1 { State::Pending } else { State::Done };
         self.bindings.extend(variables.iter().map(|&(name, value)| Binding { name, value, state }));
@@ -142,14 +143,18 @@ impl Evaluator<'_> {
         }
         let cycles = self.cycles;
         self.rewrite_depth += 1;
+        self.store.steps += 1;
         let result = self.rewrite_node(value, env);
         self.rewrite_depth -= 1;
         // Within a cycle, a result depends on where the cycle was entered.
-        if let (Ok(result), true) = (result, cycles == self.cycles) {
+        let result = result?;
+        if cycles == self.cycles {
             let node = self.store.node_mut(value);
             (node.stamp, node.result) = (env.stamp, result);
+        } else {
+            self.spend(0, 0)?;
         }
-        result
+        Ok(result)
     }
 
     #[cold]
@@ -245,6 +250,7 @@ impl Evaluator<'_> {
         if !env.affects(hidden) && !env.context.is_final {
             return self.rewrite(body, env);
         }
+        self.spend(1, 0)?;
         let inner = Env { stamp: self.new_stamp(), variables: Variables::Hiding { names, outer: env }, ..*env };
         self.rewrite(body, &inner)
     }
@@ -266,6 +272,7 @@ impl Evaluator<'_> {
         let node = self.store.node(value);
         let (op, ty, at, positions) = (node.op, node.ty, node.written_at, node.range());
         let (start, mut has_changed) = (self.operands.len(), false);
+        self.spend(positions.len() / limits::ELEMENTS_PER_STEP, at)?;
         for position in positions {
             let old = self.store.operand_at(position);
             let new = self.rewrite(old, env)?;
@@ -288,6 +295,7 @@ impl Evaluator<'_> {
         // An encoding keeps saying which field a bit comes from, when that field is unset.
         let keeps_references = matches!(env.variables, Variables::Fields { .. });
         let (ty, start, mut has_changed) = (self.store.ty(value), self.operands.len(), false);
+        self.store.steps += self.store.items(value).len() / limits::ELEMENTS_PER_STEP;
         for position in self.store.node(value).range() {
             let old = self.store.operand_at(position);
             let mut new = self.rewrite(old, env)?;
@@ -328,7 +336,7 @@ impl Evaluator<'_> {
         self.check_length((self.operands.len() - start) / per_element, at)?;
         let value = self.store.sequence(op, ty, &self.operands[start..], at);
         self.operands.truncate(start);
-        self.check_depth(value, at)
+        self.check_size(value, at)
     }
 
     /// Makes `Class<...>` of the operands from `start` on, which is a def as soon as they name no variable.
@@ -341,47 +349,6 @@ impl Evaluator<'_> {
             Some(&def) => Ok(def),
             None => self.instantiate(instance),
         }
-    }
-
-    #[inline]
-    pub(super) fn check_length(&mut self, length: usize, at: u32) -> Result<()> {
-        if length > limits::LIST_LENGTH {
-            return Err(self.past_limit(at, "this has more than", limits::LIST_LENGTH, "elements"));
-        }
-        self.check_footprint(at)
-    }
-
-    #[inline]
-    pub(super) fn check_footprint(&mut self, at: u32) -> Result<()> {
-        if self.store.footprint() > limits::VALUE_BYTES {
-            return Err(self.past_limit(
-                at,
-                "the values of this description take more than",
-                limits::VALUE_BYTES,
-                "bytes",
-            ));
-        }
-        Ok(())
-    }
-
-    pub(super) fn check_record_count(&mut self, at: u32) -> Result<()> {
-        if self.store.records.count() >= limits::RECORDS {
-            return Err(self.past_limit(at, "there are more than", limits::RECORDS, "records"));
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub(super) fn check_depth(&mut self, value: Val, at: u32) -> Result<Val> {
-        if self.store.node(value).depth > limits::VALUE_DEPTH {
-            return Err(self.past_limit(at, "this value is nested more than", limits::VALUE_DEPTH.into(), "deep"));
-        }
-        Ok(value)
-    }
-
-    #[cold]
-    fn past_limit(&mut self, at: u32, before: &str, limit: usize, after: &str) -> super::Stop {
-        self.fail(Span::at(at), format!("{before} {limit} {after}"))
     }
 }
 

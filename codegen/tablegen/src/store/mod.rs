@@ -19,6 +19,8 @@ pub use op::{BANGS, Bang, MANY, Op};
 pub use record::{Check, Origin, OriginId, Parameter, RecordId, RecordTable, Signature};
 pub use types::{Shape, Ty, Types};
 
+use crate::limits::ELEMENTS_PER_STEP;
+
 /// A value. The low bit says whether a substitution might change it, and the rest is its node's index.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Val(u32);
@@ -63,6 +65,8 @@ pub struct Node {
     /// Holds no operation and no variable, though it may hold `?`.
     pub is_concrete: bool,
     pub depth: u16,
+    /// How many parts it has when it is written out in full. A string has one for each 16 bytes.
+    pub size: u32,
     pub ty: Ty,
     pub needs: Needs,
     /// Operands, a range of `Store::operands`, or a range of `Store::text` and the name's bit of `Needs`.
@@ -84,6 +88,8 @@ pub struct Store {
     pub types: Types,
     pub layouts: Layouts,
     pub records: RecordTable,
+    /// The work so far, which the evaluator limits.
+    pub steps: usize,
 }
 
 fn hash(key: impl std::hash::Hash) -> u32 {
@@ -103,6 +109,7 @@ impl Store {
             types: Types::new(),
             layouts: Layouts::new(),
             records: RecordTable::new(),
+            steps: 0,
         };
         store.leaf(Op::Unset, Ty::NONE, 0);
         store.leaf(Op::Bit, Ty::BIT, 0);
@@ -221,6 +228,7 @@ impl Store {
     }
 
     pub fn sequence(&mut self, op: Op, ty: Ty, items: &[Val], written_at: u32) -> Val {
+        self.steps += items.len() / ELEMENTS_PER_STEP;
         let hash = hash((op as u64 | u64::from(ty.0) << 32, Items(items)));
         if let Some(value) =
             self.find(hash, |node| node.op == op && node.ty == ty && self.operands[node.range()] == *items)
@@ -250,6 +258,7 @@ impl Store {
             let child = self.node(child);
             node.is_concrete &= child.is_concrete;
             node.needs |= child.needs;
+            node.size = node.size.saturating_add(child.size);
             node.depth = node.depth.max(child.depth.saturating_add(1));
         }
         node
@@ -257,6 +266,7 @@ impl Store {
 
     /// What `value` needs, apart from the variables that enclosing operators have `bound`.
     fn needs_outside(&mut self, value: Val, bound: &mut Vec<Name>) -> Needs {
+        self.steps += 1;
         let bound_bits = bound.iter().fold(0, |bits, &name| bits | self.variable_bit(name));
         let &Node { op, needs, operands, .. } = self.node(value);
         if needs & bound_bits == 0 || op == Op::AnonymousName {
@@ -282,6 +292,11 @@ impl Store {
     /// The result of `!and` or `!or`, if its first operand settles it.
     pub fn decides(&self, op: Op, first: Val) -> Option<i64> {
         self.to_int(first).filter(|&n| n == if op == Op::And { 0 } else { -1 })
+    }
+
+    /// The work of a pass over all the parts of these values.
+    pub fn steps_to_read(&self, values: &[Val]) -> usize {
+        values.iter().map(|&value| self.node(value).size as usize).sum::<usize>() / ELEMENTS_PER_STEP
     }
 
     pub fn children(&self, value: Val) -> &[Val] {
@@ -343,7 +358,19 @@ impl Store {
 
 impl Node {
     fn leaf(op: Op, ty: Ty, operands: [Val; 3]) -> Node {
-        Node { op, is_concrete: true, depth: 0, ty, needs: 0, operands, written_at: 0, stamp: 0, result: Val::UNSET }
+        let size = if matches!(op, Op::String | Op::Code) { 1 + operands[1].0 / 16 } else { 1 };
+        Node {
+            op,
+            is_concrete: true,
+            depth: 0,
+            size,
+            ty,
+            needs: 0,
+            operands,
+            written_at: 0,
+            stamp: 0,
+            result: Val::UNSET,
+        }
     }
 
     pub fn range(&self) -> std::ops::Range<usize> {

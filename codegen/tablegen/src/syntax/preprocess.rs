@@ -2,7 +2,7 @@
 //!
 //! The result is one text for all files. Lexical errors are found here, so the grammar meets none.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::limits;
 pub struct Inputs {
     pub include_dirs: Vec<PathBuf>,
     pub macros: Vec<String>,
-    pub memory: FxHashMap<PathBuf, Arc<str>>,
+    pub memory: FxHashMap<PathBuf, Arc<[u8]>>,
 }
 
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
@@ -35,6 +35,7 @@ pub fn preprocess(inputs: &Inputs, root: &Path) -> Result<(Sources, String)> {
         file_ids: FxHashMap::default(),
         reading: Vec::new(),
         nesting: 0,
+        statement_start: 0,
     };
     let unreadable = |error| Diagnostic::new(format!("cannot read `{}`: {error}", root.display()));
     let file = preprocessor.open(root).map_err(unreadable)?;
@@ -52,6 +53,8 @@ struct Preprocessor<'i> {
     reading: Vec<(usize, usize)>,
     /// Open brackets. The parser recurses on them, so they are bounded before it runs.
     nesting: usize,
+    /// Where in `output` the latest `;` is.
+    statement_start: usize,
 }
 
 /// A position in one reading of a file.
@@ -95,6 +98,26 @@ fn macro_name(text: &str) -> &str {
     if text.starts_with(|first: char| first.is_ascii_digit()) { "" } else { &text[..length] }
 }
 
+/// Reads no further than shows the file to be too large, since a device may have no end.
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, most) = (std::fs::File::open(path)?, limits::SOURCE_BYTES as u64 + 1);
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+    file.take(most).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// A file's text with no byte-order mark, and with LF for each CRLF, which a code block would keep.
+fn plain_text(bytes: &[u8]) -> io::Result<Arc<str>> {
+    if bytes.len() > limits::SOURCE_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)));
+    }
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let line = memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() + 1;
+        io::Error::other(format!("line {line} is not UTF-8; save the file as UTF-8"))
+    })?;
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() })
+}
+
 /// Whether two tokens that end and start with these bytes would read as one.
 fn would_join(last: u8, next: u8) -> bool {
     (is_word_byte(last) || b"+-!$".contains(&last)) && is_word_byte(next)
@@ -108,20 +131,14 @@ impl Preprocessor<'_> {
         Box::new(diagnostic)
     }
 
-    fn open(&mut self, path: &Path) -> std::io::Result<usize> {
+    fn open(&mut self, path: &Path) -> io::Result<usize> {
         if let Some(&file) = self.file_ids.get(path) {
             return Ok(file);
         }
         let (text, is_on_disk) = match self.inputs.memory.get(path) {
-            Some(text) => (text.clone(), false),
-            None => {
-                let bytes = std::fs::read(path)?;
-                (str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes).into(), Arc::from), true)
-            }
+            Some(bytes) => (plain_text(bytes)?, false),
+            None => (plain_text(&read_file(path)?)?, true),
         };
-        if text.len() > limits::SOURCE_BYTES {
-            return Err(ErrorKind::FileTooLarge.into());
-        }
         self.sources.files.push(File::new(path.to_path_buf(), text, is_on_disk));
         self.file_ids.insert(path.to_path_buf(), self.sources.files.len() - 1);
         Ok(self.sources.files.len() - 1)
@@ -200,7 +217,8 @@ impl Preprocessor<'_> {
                 }
                 b' ' | b'\t' | b'\n' | b'\r' => break,
                 b'/' if matches!(bytes.get(at + 1), Some(b'/' | b'*')) => break,
-                b',' | b';' | b':' | b'=' | b'.' | b'#' | b'$' | b'!' | b'?' | b'-' | b'+' => at += 1,
+                b';' => (self.statement_start, at) = (self.check_statement(reader, at)?, at + 1),
+                b',' | b':' | b'=' | b'.' | b'#' | b'$' | b'!' | b'?' | b'-' | b'+' => at += 1,
                 b'"' => at += self.string(reader, at)?,
                 b'[' if bytes.get(at + 1) == Some(&b'{') => {
                     let unclosed = || self.error(reader.place(at, 2), "this code block has no closing `}]`");
@@ -215,6 +233,7 @@ impl Preprocessor<'_> {
                 _ => return Err(self.stray_character(reader, at)),
             }
         }
+        self.check_statement(reader, at)?;
         if self.output.len() > limits::SOURCE_BYTES {
             let message = format!("the source has more than {} bytes", limits::SOURCE_BYTES);
             return Err(self.error(reader.place(start, 1), message));
@@ -232,13 +251,23 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
+    /// `at` is in the run of tokens that is being copied.
+    fn check_statement(&self, reader: &Reader, at: usize) -> Result<usize> {
+        let end = self.output.len() + at - reader.at;
+        if end - self.statement_start > limits::STATEMENT_BYTES {
+            let message = format!("this statement is longer than the limit of {} MiB", limits::STATEMENT_BYTES >> 20);
+            return Err(self.error(reader.place(reader.at, 1), message));
+        }
+        Ok(end)
+    }
+
     fn stray_character(&self, reader: &Reader, at: usize) -> Box<Diagnostic> {
         let character = reader.text[at..].chars().next().unwrap_or_default();
         let shown = if character == '\'' { "'".to_string() } else { character.escape_debug().to_string() };
         let mut error = self.error(reader.place(at, character.len_utf8()), format!("unexpected character `{shown}`"));
         match character {
-            '\u{feff}' => error.help("this is a byte order mark: save the file as plain UTF-8"),
-            '\0' | char::REPLACEMENT_CHARACTER => error.help("the file must be text in UTF-8"),
+            '\u{feff}' => error.help("a byte-order mark may stand only at the start of a file"),
+            '\0' => error.help("the file must be text in UTF-8"),
             '\'' | '“' | '”' => error.help("strings take plain double quotes"),
             _ if character.is_whitespace() => error.help("only spaces, tabs and line ends may part tokens"),
             _ if character.is_alphabetic() => error.help("a name is made of ASCII letters, digits and `_`"),

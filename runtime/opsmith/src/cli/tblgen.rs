@@ -68,7 +68,7 @@ fn load(options: &Options) -> Result<Records, Failure> {
     let loader = options.macros.iter().fold(loader, Loader::define);
     let loaded = match files::named(options.input.as_deref()) {
         Some(path) => loader.load(path),
-        None => loader.file(files::STDIN, String::from_utf8_lossy(&files::read(None)?)).load(files::STDIN),
+        None => loader.file(files::STDIN, files::read(None)?).load(files::STDIN),
     };
     loaded.map_err(Failure::diagnostic)
 }

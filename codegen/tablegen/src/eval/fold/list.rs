@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Call, Context, Folded, known};
 use crate::eval::{Evaluator, Result};
+use crate::limits::ELEMENTS_PER_STEP;
 use crate::store::{Op, RecordId, Store, Ty, Val};
 
 impl Evaluator<'_> {
@@ -46,6 +47,7 @@ impl Evaluator<'_> {
                 self.store.ty(a)
             }
             Op::ListRemove => {
+                self.spend_on(&[a, b], call.at)?;
                 let (list, unwanted) = known!(self.store.as_list(a), self.store.as_list(b));
                 let unwanted: FxHashSet<_> =
                     unwanted.iter().filter_map(|&item| comparable(&self.store, item)).collect();
@@ -100,6 +102,7 @@ impl Evaluator<'_> {
 
     fn push_range(&mut self, first: i64, step: i64, count: u64, call: Call) -> Result<Ty> {
         self.check_length(count.try_into().unwrap_or(usize::MAX), call.at)?;
+        self.spend(count as usize, call.at)?;
         for index in 0..count as i64 {
             self.operands.push(self.store.int(first.wrapping_add(index.wrapping_mul(step))));
         }
@@ -148,6 +151,7 @@ impl Evaluator<'_> {
         let ([pattern, ty, _], Context { record, is_final }) = (call.operands, call.context);
         known!(self.store.as_text(pattern).filter(|_| is_final || record.is_none()));
         self.compile_regex(pattern, call.at)?;
+        self.spend(self.store.records.defs.len() / ELEMENTS_PER_STEP, call.at)?;
         let (ty, store) = (self.store.ty(ty), &self.store);
         let name = |def| store.text(store.records[def].name);
         let pattern = &self.regexes[&pattern];
@@ -162,7 +166,7 @@ impl Evaluator<'_> {
         let [mut total, list, total_name, item_name, body] = operands;
         if self.store.op(list) != Op::List {
             let value = self.store.sequence(Op::Foldl, ty, &operands, at);
-            return self.check_depth(value, at);
+            return self.check_size(value, at);
         }
         for position in self.store.node(list).range() {
             total = self.substitute(

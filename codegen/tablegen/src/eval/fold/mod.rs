@@ -50,7 +50,7 @@ impl Evaluator<'_> {
             Some(result) => Ok(result),
             None => {
                 let value = self.store.operation(op, ty, operands, at);
-                self.check_depth(value, at)
+                self.check_size(value, at)
             }
         }
     }

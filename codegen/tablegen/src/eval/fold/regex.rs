@@ -2,6 +2,9 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
+/// In bytes. A counted repetition copies what it repeats, so a short pattern can be a large program.
+const LARGEST_PROGRAM: usize = 1 << 16;
+
 pub struct Pattern {
     /// Plain text that every match starts with. It is far quicker to search for, and rules out most names.
     prefix: String,
@@ -66,7 +69,11 @@ fn compile(pattern: &str) -> Result<Regex, String> {
         }
         follows_repetition = is_repetition;
     }
-    RegexBuilder::new(&respelt).dot_matches_new_line(true).build().map_err(|error| error.to_string())
+    RegexBuilder::new(&respelt)
+        .dot_matches_new_line(true)
+        .size_limit(LARGEST_PROGRAM)
+        .build()
+        .map_err(|error| error.to_string())
 }
 
 fn push_literal(character: char, respelt: &mut String) {

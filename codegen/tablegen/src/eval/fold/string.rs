@@ -9,10 +9,16 @@ use crate::output::text::{self, Bounded};
 use crate::store::{Name, Op, Ty, Val};
 use crate::syntax::Span;
 
+const BYTES_PER_STEP: usize = 64;
+const STEPS_PER_PATTERN: usize = 1000;
+
 impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn fold_string(&mut self, call: Call) -> Folded {
         let [a, b, c] = call.operands;
+        if call.op != Op::Substr {
+            self.spend_on(&call.operands, call.at)?;
+        }
         let store = &self.store;
         let is_code = |value| store.op(value) == Op::Code;
         self.buffer.clear();
@@ -59,6 +65,7 @@ impl Evaluator<'_> {
             Op::Match => {
                 known!(store.as_text(a), store.as_text(b));
                 self.compile_regex(b, call.at)?;
+                self.spend(self.store.text(a).len(), call.at)?;
                 return Ok(Some(Val::bit(self.regexes[&b].is_match(self.store.text(a)))));
             }
             Op::Repr => {
@@ -87,7 +94,7 @@ impl Evaluator<'_> {
         self.buffer.clear();
         if self.store.can_extend(a) && length <= limits::STRING_BYTES {
             self.buffer.push_str(right);
-            self.check_footprint(call.at)?;
+            self.spend(self.buffer.len() / BYTES_PER_STEP, call.at)?;
             return Ok(Some(self.store.extend_text(op, a, &self.buffer)));
         }
         self.buffer.push_str(left);
@@ -96,7 +103,7 @@ impl Evaluator<'_> {
     }
 
     fn finish_string(&mut self, call: Call, op: Op) -> Folded {
-        self.check_footprint(call.at)?;
+        self.spend(self.buffer.len() / BYTES_PER_STEP, call.at)?;
         if self.buffer.len() > limits::STRING_BYTES {
             return self
                 .refuse(call, format!("this string is longer than the limit of {} bytes", limits::STRING_BYTES));
@@ -138,6 +145,7 @@ impl Evaluator<'_> {
     /// Makes sure that `regexes` holds `pattern`.
     pub(super) fn compile_regex(&mut self, pattern: Val, at: u32) -> Result<()> {
         if !self.regexes.contains_key(&pattern) {
+            self.spend(STEPS_PER_PATTERN, at)?;
             let regex = super::Pattern::new(self.store.text(pattern)).map_err(|cause| {
                 self.fail(Span::at(at), format!("{} is not a valid regular expression: {cause}", self.show(pattern)))
             })?;
