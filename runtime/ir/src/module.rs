@@ -48,6 +48,10 @@ impl Attributes {
         })
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.ends[..])
+    }
+
     pub(crate) fn append(&mut self, more: &Attributes) {
         let shift = self.text.len() as u32;
         self.text.push_str(&more.text);

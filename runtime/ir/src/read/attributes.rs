@@ -176,14 +176,15 @@ impl Reader<'_> {
     }
 
     /// Gives each function the attributes of its groups, and acts on them. A group that is not defined is empty.
-    pub(super) fn apply_groups(&mut self) {
+    pub(super) fn apply_groups(&mut self) -> Result<()> {
         self.groups.uses.sort_unstable();
         self.groups.uses.dedup();
-        for (symbol, number) in &self.groups.uses {
+        for (symbol, number) in std::mem::take(&mut self.groups.uses) {
             if let Definition::Function(header, _) = &mut self.module.globals[symbol.index()].definition
-                && let Some(group) = self.groups.defined.get(number)
+                && let Some(group) = self.groups.defined.get(&number)
             {
                 header.attributes.append(group);
+                self.count_copy(self.module[symbol].source, group.bytes())?;
             }
         }
         for global in &mut self.module.globals {
@@ -206,6 +207,7 @@ impl Reader<'_> {
                 }
             }
         }
+        Ok(())
     }
 }
 

@@ -31,6 +31,15 @@ enum State {
 
 const UNSEEN: Local = Local { ty: Ty::Opaque, id: 0, state: State::Unseen };
 
+/// An aggregate is only a list of its members, so no instruction is there to have its place checked.
+pub(super) struct AggregateUse<'a> {
+    pub name: Name<'a>,
+    /// Where it must be ready: a block, and a place in the text. For a phi that is the end of a predecessor.
+    pub block: Block,
+    pub at: u32,
+    pub source: u32,
+}
+
 /// The state of the function being read. Its tables are reused for the next.
 pub(super) struct Body<'a> {
     pub function: Function,
@@ -52,6 +61,11 @@ pub(super) struct Body<'a> {
     pub late_allocas: Vec<(Value, Block)>,
     /// The blocks in the order of the text.
     pub order: Vec<Block>,
+    /// The block and the place in the text of each instruction that gives an aggregate.
+    pub aggregates: FxHashMap<Name<'a>, (Block, u32)>,
+    pub aggregate_uses: Vec<AggregateUse<'a>>,
+    /// The destination of each edge that repeats an earlier one. The graph has it once, but a phi lists it again.
+    pub repeated_edges: Vec<Block>,
     numbered: Vec<Local>,
     named: FxHashMap<Name<'a>, Local>,
     /// The names that were used before their definition, and where.
@@ -75,6 +89,9 @@ impl Default for Body<'_> {
             switches: Vec::new(),
             late_allocas: Vec::new(),
             order: Vec::new(),
+            aggregates: FxHashMap::default(),
+            aggregate_uses: Vec::new(),
+            repeated_edges: Vec::new(),
             numbered: Vec::new(),
             named: FxHashMap::default(),
             early: Vec::new(),
@@ -126,6 +143,9 @@ impl<'a> Body<'a> {
         self.incoming.clear();
         self.late_allocas.clear();
         self.order.clear();
+        self.aggregates = FxHashMap::default();
+        self.aggregate_uses.clear();
+        self.repeated_edges.clear();
         self.numbered.clear();
         self.named.clear();
         self.named.shrink_to(1024);
@@ -167,6 +187,7 @@ impl<'a> Reader<'a> {
             && let Some(local) = self.body.numbered.get(number as usize)
             && local.ty == ty
             && local.state != State::Unseen
+            && self.depth == 0
         {
             self.cursor.advance(length + 1);
             return Ok(Value(local.id));
@@ -177,7 +198,7 @@ impl<'a> Reader<'a> {
     fn other_local(&mut self, ty: Ty) -> Result<Value> {
         let at = self.cursor.offset();
         let name = self.cursor.name(1)?;
-        if !self.body.open {
+        if !self.body.open || self.depth > 0 {
             return Err(Error::new(at, format!("expected a constant, found %{name}")));
         }
         let local = *self.body.entry(&name);
@@ -194,6 +215,18 @@ impl<'a> Reader<'a> {
         *self.body.entry(&name) = Local { ty, id, state: State::Used };
         self.body.early.push((name, at));
         Ok(Value(id))
+    }
+
+    /// Reads the use of `%name` as an aggregate.
+    pub(super) fn aggregate_local(&mut self, ty: Ty) -> Result<Value> {
+        let name = { self.cursor }.name(1)?;
+        self.body.aggregate_uses.push(AggregateUse {
+            name,
+            block: self.body.block,
+            at: self.source,
+            source: self.source,
+        });
+        self.local(ty)
     }
 
     #[cold]
@@ -314,9 +347,7 @@ impl<'a> Reader<'a> {
         self.body.order.push(block);
         loop {
             let ended = self.line()?;
-            if self.body.function.weight() + self.body.members.len() / 16 > self.room {
-                return Err(self.error_here(format!("splitting aggregates adds over {MOST_GROWTH} instructions")));
-            }
+            self.check_room()?;
             if ended {
                 break;
             }
@@ -324,6 +355,19 @@ impl<'a> Reader<'a> {
         self.body.function[block].insts = self.body.insts.clone();
         self.body.insts.clear();
         Ok(())
+    }
+
+    #[inline]
+    pub(super) fn check_room(&self) -> Result<()> {
+        if self.body.function.weight() + self.body.members.len() / 16 > self.room {
+            return Err(self.out_of_room());
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn out_of_room(&self) -> Error {
+        self.error_here(format!("splitting aggregates adds over {MOST_GROWTH} instructions"))
     }
 
     /// Reads an instruction with its name and its metadata, and says whether it ends the block.
@@ -353,6 +397,11 @@ impl<'a> Reader<'a> {
                 Ok(matches!(last, Some(Op::BR | Op::BR_IF | Op::RET | Op::UNREACHABLE)))
             }
             (Ty::Plain(Type::VOID), Some(name)) => Err(self.error_here(format!("there is no result to call %{name}"))),
+            (Ty::Aggregate(_), name) => {
+                let name = self.body.name_or_next(name);
+                self.body.aggregates.insert(name.clone(), (self.body.block, self.source));
+                self.define_value(Some(name), ty, value).map(|()| false)
+            }
             (_, name) => self.define_value(name, ty, value).map(|()| false),
         }
     }

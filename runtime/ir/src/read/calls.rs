@@ -9,7 +9,7 @@ use crate::{Extension, Flags, Op, Result, Type, Value};
 
 impl Reader<'_> {
     pub(super) fn call(&mut self) -> Result<(Ty, Value)> {
-        let flags = self.flags();
+        let flags = self.flags(Op::CALL)?;
         self.convention()?;
         let attributes = self.value_attributes()?;
         let pointer = self.pointer_type()?;
@@ -95,7 +95,7 @@ impl Reader<'_> {
             }
             _ => call.args.extend(self.members_of(ty, value)),
         }
-        Ok(())
+        if call.args.len() > self.room { Err(self.out_of_room()) } else { Ok(()) }
     }
 
     /// Operand bundles only hold facts that may be ignored, unless they are of a kind for exceptions or collectors.

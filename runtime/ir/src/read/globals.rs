@@ -283,6 +283,7 @@ impl<'a> Reader<'a> {
             return if has_body { Err(self.error_here("a name that starts with `llvm.` is reserved")) } else { Ok(()) };
         }
         header.results = self.members(result)?.into_iter().map(|(ty, _)| ty).collect();
+        self.count_copy(self.source, header.results.len() * size_of::<(Type, u32)>())?;
         let mut code = None;
         if has_body {
             self.function_metadata(symbol)?;

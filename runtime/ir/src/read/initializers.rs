@@ -4,7 +4,7 @@ use super::Reader;
 use super::types::Ty;
 use crate::{Error, Initializer, Op, Relocation, Result, Symbol, Type, Value};
 
-/// The largest initialiser that is not all zeros or all undefined.
+/// The most bytes in all the initialisers that are not `zeroinitializer` or undefined.
 const MOST_BYTES: u64 = 1 << 28;
 
 #[derive(Default)]
@@ -33,8 +33,9 @@ impl Reader<'_> {
             return Ok(Initializer::Zero);
         }
         let size = self.layout(ty).bytes;
-        if size > MOST_BYTES {
-            return Err(self.error_here(format!("an initialiser may have at most {MOST_BYTES} bytes")));
+        self.data_bytes += size;
+        if self.data_bytes > MOST_BYTES {
+            return Err(self.error_here(format!("the initialisers may have at most {} MiB in all", MOST_BYTES >> 20)));
         }
         let mut data = Data { bytes: vec![0; size as usize], relocations: Vec::new() };
         self.fill(&mut data, ty, 0, unused)?;

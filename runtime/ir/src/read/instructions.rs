@@ -8,6 +8,28 @@ use crate::{Block, Error, Flags, Inst, Op, Result, Type, Value};
 
 pub(super) const NO_RESULT: (Ty, Value) = (Ty::Plain(Type::VOID), Value::NONE);
 
+const FAST: Flags = Flags::NNAN
+    .union(Flags::NINF)
+    .union(Flags::NSZ)
+    .union(Flags::ARCP)
+    .union(Flags::CONTRACT)
+    .union(Flags::AFN)
+    .union(Flags::REASSOC);
+
+/// A flag on another instruction would be a promise that no pass expects there.
+fn allowed_flags(op: Op) -> Flags {
+    match op {
+        Op::ADD | Op::SUB | Op::MUL | Op::SHL | Op::TRUNC => Flags::NUW | Flags::NSW,
+        Op::PTRADD => Flags::NUW | Flags::NSW | Flags::INBOUNDS,
+        Op::UDIV | Op::SDIV | Op::LSHR | Op::ASHR => Flags::EXACT,
+        Op::OR => Flags::DISJOINT,
+        Op::ZEXT | Op::UITOFP => Flags::NNEG,
+        Op::FADD | Op::FSUB | Op::FMUL | Op::FDIV | Op::FREM | Op::FNEG | Op::FPEXT | Op::FPTRUNC => FAST,
+        Op::FCMP_OEQ | Op::SELECT | Op::PHI | Op::CALL => FAST,
+        _ => Flags::empty(),
+    }
+}
+
 impl Reader<'_> {
     /// Reads an instruction from its keyword on, and gives its result.
     #[inline]
@@ -95,7 +117,7 @@ impl Reader<'_> {
             b"shufflevector" => return self.shuffle(nested).map(Some),
             _ => return self.cast(word, nested),
         };
-        let flags = self.flags_and_open(nested)?;
+        let flags = self.flags_and_open(op, nested)?;
         let (ty, x) = self.typed_operand()?;
         self.require(if word[0] == b'f' { ty.is_float() } else { ty.is_int() }, word, ty)?;
         if op == Op::FNEG {
@@ -117,7 +139,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    pub(super) fn flags(&mut self) -> Flags {
+    pub(super) fn flags(&mut self, op: Op) -> Result<Flags> {
         let mut flags = Flags::empty();
         // No flag has a digit for its second letter, as the commonest types do.
         while self.cursor.peek_at(1) >= b'a' {
@@ -137,19 +159,20 @@ impl Reader<'_> {
                 b"contract" => Flags::CONTRACT,
                 b"afn" => Flags::AFN,
                 b"reassoc" => Flags::REASSOC,
-                b"fast" => {
-                    Flags::NNAN | Flags::NINF | Flags::NSZ | Flags::ARCP | Flags::CONTRACT | Flags::AFN | Flags::REASSOC
-                }
+                b"fast" => FAST,
                 _ => break,
             };
+            if !allowed_flags(op).contains(flags) {
+                return Err(self.cursor.error(format!("this instruction cannot be `{}`", word.escape_ascii())));
+            }
             self.cursor.advance(word.len());
         }
-        flags
+        Ok(flags)
     }
 
     #[inline]
-    fn flags_and_open(&mut self, nested: bool) -> Result<Flags> {
-        let flags = self.flags();
+    fn flags_and_open(&mut self, op: Op, nested: bool) -> Result<Flags> {
+        let flags = self.flags(op)?;
         if nested {
             self.cursor.expect(b'(')?;
         }
@@ -157,7 +180,7 @@ impl Reader<'_> {
     }
 
     fn comparison(&mut self, float: bool, nested: bool) -> Result<Value> {
-        let flags = self.flags();
+        let flags = self.flags(if float { Op::FCMP_OEQ } else { Op::ICMP_EQ })?;
         let start = self.cursor;
         let predicate = self.cursor.word();
         let op = match (float, predicate) {
@@ -188,7 +211,7 @@ impl Reader<'_> {
             (true, b"true" | b"false") => Op::CONSTANT,
             _ => return Err(start.expected("the predicate of a comparison")),
         };
-        self.flags_and_open(nested)?;
+        self.flags_and_open(op, nested)?;
         let (ty, x) = self.typed_operand()?;
         self.require(ty.is_float() == float, if float { b"fcmp" } else { b"icmp" }, ty)?;
         let y = self.second_operand(ty, nested)?;
@@ -220,7 +243,7 @@ impl Reader<'_> {
             }),
             _ => return Ok(None),
         };
-        let flags = self.flags_and_open(nested)?;
+        let flags = self.flags_and_open(op, nested)?;
         let (from, x) = self.typed_operand()?;
         self.cursor.expect_word("to")?;
         let to = self.plain_type()?;
@@ -242,7 +265,7 @@ impl Reader<'_> {
     }
 
     fn select(&mut self, nested: bool) -> Result<(Ty, Value)> {
-        let flags = self.flags_and_open(nested)?;
+        let flags = self.flags_and_open(Op::SELECT, nested)?;
         let (condition_ty, condition) = self.typed_operand()?;
         self.cursor.expect(b',')?;
         let ty = self.sized_type()?;
@@ -263,7 +286,7 @@ impl Reader<'_> {
 
     /// Reads `extractelement` or `insertelement`.
     fn element(&mut self, insert: bool, nested: bool) -> Result<Value> {
-        self.flags_and_open(nested)?;
+        self.flags_and_open(Op::EXTRACT_ELEMENT, nested)?;
         let (ty, vector) = self.typed_operand()?;
         let element = if insert { Some(self.second_operand(ty.element(), true)?) } else { None };
         self.cursor.expect(b',')?;
@@ -289,7 +312,7 @@ impl Reader<'_> {
     }
 
     fn shuffle(&mut self, nested: bool) -> Result<Value> {
-        self.flags_and_open(nested)?;
+        self.flags_and_open(Op::BUILD_VECTOR, nested)?;
         let (ty, x) = self.typed_operand()?;
         let y = self.second_operand(ty, true)?;
         self.cursor.expect(b',')?;
@@ -359,18 +382,23 @@ impl Reader<'_> {
         if self.body.insts.last().is_some_and(|&last| self.body.function[last].op != Op::PHI) {
             return Err(self.error_here("phis must come first in their block"));
         }
-        self.flags();
+        self.flags(Op::PHI)?;
         let ty = self.sized_type()?;
         let (mut values, first) = (Values::new(), self.body.incoming.len() as u64);
         while self.cursor.eat(b'[') {
+            let uses = self.body.aggregate_uses.len();
             values.push(self.value(ty)?);
             self.cursor.expect(b',')?;
             let from = self.block_name()?;
+            self.body.aggregate_uses[uses..].iter_mut().for_each(|it| (it.block, it.at) = (from, u32::MAX));
             self.body.incoming.push(from);
             self.cursor.expect(b']')?;
             if !self.cursor.eat_operand_comma() {
                 break;
             }
+        }
+        if values.len() * self.layout(ty).members as usize > self.room {
+            return Err(self.out_of_room());
         }
         self.body.hoisted.extend(self.body.insts.drain(before..));
         let mut member = 0;
@@ -400,6 +428,8 @@ impl Reader<'_> {
             }
             if self.body.function[to].preds.last() != Some(&self.body.block) {
                 self.body.function.link(self.body.block, to);
+            } else {
+                self.body.repeated_edges.push(to);
             }
         }
         Ok(NO_RESULT)
@@ -415,7 +445,7 @@ impl Reader<'_> {
         let if_true = self.destination()?;
         self.cursor.expect(b',')?;
         match self.destination()? {
-            if_false if if_false == if_true => self.terminate(Op::BR, &[], &[if_true]),
+            if_false if if_false == if_true => self.terminate(Op::BR, &[], &[if_true, if_true]),
             if_false => self.terminate(Op::BR_IF, &[condition], &[if_true, if_false]),
         }
     }

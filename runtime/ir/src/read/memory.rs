@@ -5,10 +5,12 @@ use super::instructions::NO_RESULT;
 use super::types::{Shape, Ty};
 use crate::{Access, Error, Flags, Function, Inst, Op, Ordering, Result, Scope, Slot, Type, Value};
 
+const NOT_UNORDERED: &str = "an atomic update cannot be `unordered`";
+
 impl Reader<'_> {
     /// Reads `getelementptr` as a `ptradd` for each index that varies, and one for the constant ones.
     pub(super) fn element_pointer(&mut self, nested: bool) -> Result<Value> {
-        let flags = self.flags();
+        let flags = self.flags(Op::PTRADD)?;
         if self.cursor.eat_word("inrange") {
             self.cursor.skip_brackets()?;
         }
@@ -101,7 +103,8 @@ impl Reader<'_> {
             } else if self.cursor.at_word("addrspace") {
                 pointer = Some(self.pointer_type()?);
             } else {
-                let (_, given) = self.typed_operand()?;
+                let (count_ty, given) = self.typed_operand()?;
+                self.require(count_ty.is_int(), b"alloca", count_ty)?;
                 let dynamic = || self.error_here("an alloca whose size is not a constant is not supported");
                 count = self.body.function.as_constant(given).ok_or_else(dynamic)?;
             }
@@ -176,6 +179,11 @@ impl Reader<'_> {
         })
     }
 
+    #[inline]
+    fn refuse_ordering(&self, ordering: Ordering, refused: &[Ordering], message: &str) -> Result<()> {
+        if refused.contains(&ordering) { Err(self.error_here(message)) } else { Ok(()) }
+    }
+
     /// Reads the end of an access to a `ty`: its ordering if it is atomic, and its alignment.
     #[inline]
     fn access(&mut self, ty: Ty, space: u8, volatile: bool, atomic: bool) -> Result<Access> {
@@ -213,6 +221,7 @@ impl Reader<'_> {
         self.cursor.expect(b',')?;
         let (space, address) = self.address()?;
         let mut access = self.access(ty, space, volatile, atomic)?;
+        self.refuse_ordering(access.ordering, &[Ordering::Release, Ordering::AcqRel], "a load cannot release")?;
         access.invariant = self.target.space(space).is_some_and(|space| space.constant);
         let value = self.by_members(ty, |this, ty, offset| {
             let address = this.member_address(address, offset);
@@ -228,6 +237,7 @@ impl Reader<'_> {
         self.cursor.expect(b',')?;
         let (space, address) = self.address()?;
         let access = self.access(ty, space, volatile, atomic)?;
+        self.refuse_ordering(access.ordering, &[Ordering::Acquire, Ordering::AcqRel], "a store cannot acquire")?;
         let mut members = self.members_of(ty, data).into_iter();
         self.by_members(ty, |this, ty, offset| {
             let args = [this.member_address(address, offset), members.next().unwrap_or(data)];
@@ -260,6 +270,7 @@ impl Reader<'_> {
             if word[0] == b'f' { ty.is_float() } else { !ty.is_vector() && (ty.is_int() || op == Op::ATOMIC_XCHG) };
         self.require(fits, word, ty)?;
         let access = self.access(Ty::Plain(ty), space, volatile, true)?;
+        self.refuse_ordering(access.ordering, &[Ordering::Unordered], NOT_UNORDERED)?;
         Ok((Ty::Plain(ty), self.emit_with(op, ty, &[address, data], Flags::empty(), access.pack())))
     }
 
@@ -274,7 +285,10 @@ impl Reader<'_> {
         let new = self.value_of(Ty::Plain(ty))?;
         let mut access = Access { space, volatile, ..Access::default() };
         self.synchronisation(&mut access)?;
-        access.ordering = match (access.ordering, self.ordering()?) {
+        let failure = self.ordering()?;
+        self.refuse_ordering(access.ordering.min(failure), &[Ordering::Unordered], NOT_UNORDERED)?;
+        self.refuse_ordering(failure, &[Ordering::Release, Ordering::AcqRel], "a failed exchange cannot release")?;
+        access.ordering = match (access.ordering, failure) {
             (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
             (success, failure) => success.max(failure),
         };

@@ -130,10 +130,11 @@ impl<'a> Reader<'a> {
 
     fn node(&mut self, mention: u32) -> Result<Vec<Datum>> {
         self.enter_node(mention)?;
-        let mut data = Vec::new();
+        let (mut data, start) = (Vec::new(), self.cursor.offset());
         if self.cursor.eat(b'{') {
             self.list(b'}', |this| this.datum().map(|datum| data.push(datum)))?;
         }
+        self.count_copy(mention, (self.cursor.offset() - start) as usize + data.capacity() * size_of::<Datum>())?;
         Ok(data)
     }
 

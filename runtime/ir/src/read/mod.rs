@@ -22,7 +22,9 @@ use crate::function::MOST_GROWTH;
 use crate::{Error, Module, Result, Target};
 
 const DEEPEST_NESTING: u32 = 64;
-const LARGEST_TEXT: usize = 1 << 30;
+const LARGEST_TEXT: usize = 256 << 20;
+/// A short mention of a node, a group or a type may stand for much, and be repeated.
+const MOST_COPIED: usize = 512 << 20;
 
 struct Reader<'a> {
     text: &'a [u8],
@@ -39,6 +41,9 @@ struct Reader<'a> {
     depth: u32,
     /// How many more values the functions may have.
     room: usize,
+    /// The bytes of the initialisers so far.
+    data_bytes: u64,
+    copied_bytes: usize,
 }
 
 /// Reads a module from LLVM's textual IR.
@@ -58,6 +63,8 @@ pub fn read(text: &[u8], target: &Target) -> Result<Module> {
         body: Default::default(),
         source: 0,
         depth: 0,
+        data_bytes: 0,
+        copied_bytes: 0,
         room: MOST_GROWTH + text.len() / 4,
     };
     while !reader.cursor.rest().is_empty() {
@@ -65,7 +72,7 @@ pub fn read(text: &[u8], target: &Target) -> Result<Module> {
         reader.entity()?;
     }
     reader.check_symbols()?;
-    reader.apply_groups();
+    reader.apply_groups()?;
     reader.apply_metadata()?;
     Ok(reader.module)
 }
@@ -87,7 +94,7 @@ fn start_of(text: &[u8]) -> Result<Cursor<'_>> {
             "this is LLVM bitcode, and only textual IR is read; convert it with llvm-dis"
         }
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "this text is UTF-16; save it as UTF-8",
-        _ if text.len() > LARGEST_TEXT => "the text is larger than the limit of 1 GiB",
+        _ if text.len() > LARGEST_TEXT => "the text is larger than the limit of 256 MiB",
         _ => {
             std::str::from_utf8(text).map_err(|bad| Error::new(bad.valid_up_to() as u32, "this text is not UTF-8"))?;
             return Ok(Cursor::new(text, if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }));
@@ -101,6 +108,16 @@ impl Reader<'_> {
     #[cold]
     fn error_here(&self, message: impl Into<String>) -> Error {
         Error::new(self.source, message)
+    }
+
+    /// Counts the bytes that the mention at `at` stands for.
+    fn count_copy(&mut self, at: u32, bytes: usize) -> Result<()> {
+        self.copied_bytes += bytes;
+        if self.copied_bytes > MOST_COPIED {
+            let most = MOST_COPIED >> 20;
+            return Err(Error::new(at, format!("metadata, attributes and results take over {most} MiB written out")));
+        }
+        Ok(())
     }
 
     /// Reads something that may contain its own kind, within a limit that protects the stack.

@@ -12,6 +12,7 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn value(&mut self, ty: Ty) -> Result<Value> {
         match ty {
+            Ty::Aggregate(_) if self.cursor.peek() == b'%' => self.aggregate_local(ty),
             _ if self.cursor.peek() == b'%' => self.local(ty),
             Ty::Plain(ty) if ty != Type::VOID => self.constant(ty),
             Ty::Aggregate(_) => self.nested(|this| this.aggregate_constant(ty)),
@@ -74,6 +75,7 @@ impl Reader<'_> {
             return Ok(make(self, ty, 0));
         }
         let members: Values = self.members(ty)?.into_iter().map(|(ty, offset)| make(self, ty, offset)).collect();
+        self.check_room()?;
         Ok(self.joined(ty, &members))
     }
 
@@ -118,7 +120,7 @@ impl Reader<'_> {
     fn constant(&mut self, ty: Type) -> Result<Value> {
         match self.literal(ty)? {
             Some(bits) => Ok(self.body.function.constant(ty, bits)),
-            None => self.nested(|this| this.compound_constant(ty)),
+            None => self.check_room().and_then(|()| self.nested(|this| this.compound_constant(ty))),
         }
     }
 

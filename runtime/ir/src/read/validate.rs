@@ -1,8 +1,11 @@
 //! The checks that need a whole function: phis against predecessors, and uses against definitions.
 
+use super::body::Body;
 use super::{Reader, switch};
 use crate::edges::{Values, resolve};
 use crate::{Block, DomTree, Error, Function, LoopForest, Op, Result, Traits, Value};
+
+const NOT_DOMINATED: &str = "this uses a value that is not computed on every path to it";
 
 impl Reader<'_> {
     pub(super) fn finish_function(&mut self) -> Result<()> {
@@ -11,11 +14,16 @@ impl Reader<'_> {
         let entry = &mut function[Function::ENTRY].insts;
         entry.splice(entry.len() - 1..entry.len() - 1, body.hoisted.drain(..));
         let mut places = vec![usize::MAX; function.blocks.len()];
+        body.repeated_edges.sort_unstable();
         for block in function.block_ids() {
-            order_phis(function, block, &body.incoming, &mut places, &mut body.forward)?;
+            let repeats = &body.repeated_edges[body.repeated_edges.partition_point(|&to| to < block)..];
+            let edges = function[block].preds.len() + repeats.partition_point(|&to| to == block);
+            order_phis(function, block, edges, &body.incoming, &mut places, &mut body.forward)?;
         }
         let dominators = DomTree::new(function);
         check_dominance(function, &dominators, &mut body.forward)?;
+        check_aggregates(body, &dominators)?;
+        let function = &mut body.function;
         if !body.late_allocas.is_empty() {
             check_late_allocas(function, &dominators, &body.late_allocas)?;
         }
@@ -48,6 +56,7 @@ fn narrow_joins(function: &mut Function) {
 fn order_phis(
     function: &mut Function,
     block: Block,
+    edges: usize,
     incoming: &[Block],
     places: &mut [usize],
     forward: &mut [Value],
@@ -75,6 +84,9 @@ fn order_phis(
         if ordered.contains(&Value::NONE) {
             return problem("lacks a value for a block that branches to it");
         }
+        if from.len() != edges {
+            return problem("must have one value for each edge into its block");
+        }
         function[phi].payload = 0;
         function.set_args(phi, &ordered);
     }
@@ -99,10 +111,21 @@ fn check_dominance(function: &mut Function, dominators: &DomTree, forward: &mut 
                     false => dominators.dominates(home, used_in) || !dominators.is_reachable(used_in),
                 };
                 if !available {
-                    let message = "this uses a value that is not computed on every path to it";
-                    return Err(Error::new(function[value].source, message));
+                    return Err(Error::new(function[value].source, NOT_DOMINATED));
                 }
             }
+        }
+    }
+    Ok(())
+}
+
+/// An aggregate that no instruction gives is an argument, which is ready everywhere.
+fn check_aggregates(body: &Body, dominators: &DomTree) -> Result<()> {
+    for used in body.aggregate_uses.iter().filter(|used| dominators.is_reachable(used.block)) {
+        if let Some(&(home, at)) = body.aggregates.get(&used.name)
+            && !(if home == used.block { at < used.at } else { dominators.dominates(home, used.block) })
+        {
+            return Err(Error::new(used.source, NOT_DOMINATED));
         }
     }
     Ok(())

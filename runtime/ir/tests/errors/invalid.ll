@@ -154,3 +154,44 @@ define void @caller() {
 define void @callee(i64 %x) {
   ret void
 }
+
+define i32 @constant_aggregate_not_dominated(i1 %c) {
+  br i1 %c, label %then, label %join
+then:
+  %pair = insertvalue { i32, i32 } poison, i32 1, 0
+  br label %join
+join:
+  %x = extractvalue { i32, i32 } %pair, 0 ; error: this uses a value that is not computed on every path to it
+  ret i32 %x
+}
+
+define i32 @phi_repeats_an_edge() {
+  br label %next
+next:
+  %x = phi i32 [ 1, %0 ], [ 1, %0 ] ; error: this phi must have one value for each edge into its block
+  ret i32 %x
+}
+
+define <2 x i32> @variable_in_a_constant(i32 %0) {
+  ret <2 x i32> <i32 %0, i32 1> ; error: expected a constant, found %0
+}
+
+define i32 @flag_of_another_instruction(i32 %x) {
+  %y = xor disjoint i32 %x, 1 ; error: this instruction cannot be `disjoint`
+  ret i32 %y
+}
+
+define i32 @load_that_releases(ptr %p) {
+  %x = load atomic i32, ptr %p release, align 4 ; error: a load cannot release
+  ret i32 %x
+}
+
+define void @store_that_acquires(ptr %p) {
+  store atomic i32 0, ptr %p acq_rel, align 4 ; error: a store cannot acquire
+  ret void
+}
+
+define void @unordered_update(ptr %p) {
+  cmpxchg ptr %p, i32 0, i32 1 monotonic unordered ; error: an atomic update cannot be `unordered`
+  ret void
+}
