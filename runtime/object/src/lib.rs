@@ -18,6 +18,7 @@
 //! # Ok::<(), opsmith_object::Error>(())
 //! ```
 
+mod limits;
 mod load;
 mod read;
 mod relocation;
@@ -48,6 +49,9 @@ pub enum Error {
     /// A section or a relocation's value is too large.
     #[error("`{0}` is out of range")]
     OutOfRange(String),
+    /// The object is past the limit that this names.
+    #[error("{0}")]
+    Limit(String),
 }
 
 impl From<object::read::Error> for Error {

@@ -2,8 +2,8 @@
 
 use crate::{Error, Object, RelocationRule};
 
-/// No object that we load is larger, and a damaged size must not exhaust memory.
-const LARGEST_IMAGE: u64 = 1 << 32;
+/// Every section ends within this distance of the base.
+const LONGEST_SPAN: u64 = 1 << 32;
 /// Left between the sections of a relocatable object, so that an overrun meets no other section.
 const GAP: u64 = 4096;
 
@@ -13,13 +13,14 @@ impl Object {
     /// The sections of a shared object keep their distances.
     pub fn load(&mut self, base: u64, rules: &[RelocationRule]) -> Result<(), Error> {
         let linked = self.sections.iter().any(|section| section.is_loaded() && section.address != 0);
+        self.check_size(|section| if section.is_loaded() { section.size() } else { 0 })?;
         self.build_got(rules)?;
         let mut end = 0u64;
         for section in self.sections.iter_mut().filter(|section| section.is_loaded()) {
             let too_large = || Error::OutOfRange(section.name.clone());
             let start = if linked { Some(section.address) } else { end.checked_next_multiple_of(section.align.max(1)) };
             let start = start.ok_or_else(too_large)?;
-            end = start.checked_add(section.size()).filter(|&end| end <= LARGEST_IMAGE).ok_or_else(too_large)? + GAP;
+            end = start.checked_add(section.size()).filter(|&end| end <= LONGEST_SPAN).ok_or_else(too_large)? + GAP;
             section.address = base.checked_add(start).ok_or_else(too_large)?;
             if section.zeros != 0 {
                 section.data = vec![0; std::mem::take(&mut section.zeros) as usize];

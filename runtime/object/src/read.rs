@@ -3,11 +3,14 @@
 use object::read::elf::{FileHeader, NoteIterator, Rela, SectionHeader, SectionTable, Sym};
 use object::{LittleEndian, SectionIndex};
 
+use crate::limits::MOST_ZEROS;
 use crate::{Error, Header, Note, Object, Place, Relocation, Section, Symbol, elf};
 
 type Elf32 = elf::FileHeader32<LittleEndian>;
 type Elf64 = elf::FileHeader64<LittleEndian>;
 const LE: LittleEndian = LittleEndian;
+/// Tables share the bytes of a name, but only those of a damaged file refer to the whole of it this many times.
+const COPIES: usize = 4;
 
 impl Object {
     /// Whether `bytes` begin as an ELF file does.
@@ -38,6 +41,7 @@ impl Object {
             table: header.sections(LE, bytes)?,
             linked: header.e_type(LE) != elf::ET_REL,
             indices: Vec::new(),
+            room: COPIES * bytes.len(),
             object: Object {
                 header: Header {
                     machine: header.e_machine(LE),
@@ -73,7 +77,14 @@ struct Reader<'a, Elf: FileHeader> {
     linked: bool,
     /// For each section of the file, its index in `object` if it is kept.
     indices: Vec<Option<u32>>,
+    /// How many more bytes may be copied out of the file.
+    room: usize,
     object: Object,
+}
+
+fn charge<'a, T>(room: &mut usize, items: &'a [T]) -> Result<&'a [T], Error> {
+    *room = room.checked_sub(size_of_val(items)).ok_or_else(|| Error::Malformed("its tables overlap".into()))?;
+    Ok(items)
 }
 
 impl<Elf: FileHeader<Endian = LittleEndian>> Reader<'_, Elf> {
@@ -82,16 +93,21 @@ impl<Elf: FileHeader<Endian = LittleEndian>> Reader<'_, Elf> {
             let kind = header.sh_type(LE);
             let kept = matches!(kind, elf::SHT_PROGBITS | elf::SHT_NOBITS | elf::SHT_NOTE);
             self.indices.push(kept.then_some(self.object.sections.len() as u32));
+            let zeros = if kind == elf::SHT_NOBITS { header.sh_size(LE).into() } else { 0 };
             if kept {
+                let name = String::from_utf8_lossy(charge(&mut self.room, self.table.section_name(LE, header)?)?);
+                if zeros > MOST_ZEROS {
+                    return Err(Error::OutOfRange(name.into_owned()));
+                }
                 self.object.sections.push(Section {
-                    name: String::from_utf8_lossy(self.table.section_name(LE, header)?).into_owned(),
+                    name: name.into_owned(),
                     kind,
                     flags: header.sh_flags(LE).into() as u32,
                     align: header.sh_addralign(LE).into().max(1),
                     entry_size: header.sh_entsize(LE).into(),
                     address: if self.linked { header.sh_addr(LE).into() } else { 0 },
-                    data: header.data(LE, self.bytes)?.to_vec(),
-                    zeros: if kind == elf::SHT_NOBITS { header.sh_size(LE).into() } else { 0 },
+                    data: charge(&mut self.room, header.data(LE, self.bytes)?)?.to_vec(),
+                    zeros,
                     relocations: Vec::new(),
                 });
             }
@@ -116,7 +132,7 @@ impl<Elf: FileHeader<Endian = LittleEndian>> Reader<'_, Elf> {
             let start =
                 if let Place::Section(index) = place { self.object.sections[index as usize].address } else { 0 };
             self.object.symbols.push(Symbol {
-                name: String::from_utf8_lossy(symbols.symbol_name(LE, symbol)?).into_owned(),
+                name: String::from_utf8_lossy(charge(&mut self.room, symbols.symbol_name(LE, symbol)?)?).into_owned(),
                 place,
                 value: symbol.st_value(LE).into().wrapping_sub(start),
                 size: symbol.st_size(LE).into(),
@@ -133,7 +149,7 @@ impl<Elf: FileHeader<Endian = LittleEndian>> Reader<'_, Elf> {
             if self.linked != (kind == elf::SHT_DYNSYM) {
                 continue;
             }
-            for entry in header.rela(LE, self.bytes)?.map_or(&[][..], |(entries, _)| entries) {
+            for entry in charge(&mut self.room, header.rela(LE, self.bytes)?.map_or(&[][..], |(entries, _)| entries))? {
                 let at = entry.r_offset(LE).into();
                 let section = self.section_holding(header, at)?;
                 section.relocations.push(Relocation {

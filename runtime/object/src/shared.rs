@@ -49,6 +49,7 @@ impl Object {
     /// References between the object's own symbols are bound here. Pointers in data, and the GOT,
     /// are left to the loader as dynamic relocations.
     pub fn into_shared(mut self, rules: &[RelocationRule]) -> Result<Vec<u8>, Error> {
+        self.check_writable(|section| section.align)?;
         self.build_got(rules)?;
         let mut left = Vec::new();
         let mut bound = Vec::new();
@@ -103,9 +104,9 @@ impl Object {
         rules: &[RelocationRule],
     ) -> Result<Rel, Error> {
         let r_offset = self.sections[section].address + relocation.offset;
-        let symbol = relocation.symbol.map(|index| index as usize);
-        if symbol.is_some_and(|index| self.symbols[index].place == Place::Undefined)
-            && let Some(at) = layout.exports.iter().position(|(index, _)| Some(*index) == symbol)
+        if let Some(symbol) = relocation.symbol.map(|index| index as usize)
+            && self.symbols[symbol].place == Place::Undefined
+            && let Ok(at) = layout.exports.binary_search_by_key(&symbol, |&(index, _)| index)
         {
             return Ok(Rel { r_offset, r_sym: at as u32 + 1, r_type: relocation.kind, r_addend: relocation.addend });
         }

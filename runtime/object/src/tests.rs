@@ -102,3 +102,24 @@ fn a_32_bit_object_reads_back_only_as_one() {
     assert_eq!(Object::read_32(&narrow).unwrap(), Object::read(&wide).unwrap());
     assert!(Object::read(&narrow).is_err() && Object::read_32(&wide).is_err());
 }
+
+#[test]
+fn what_is_too_large_or_cannot_be_named_is_refused() {
+    let with = |section: Section| Object { sections: vec![section], ..Object::default() };
+    let too_large = Some("the sections take more than 512 MiB".to_owned());
+    let mut zeros = with(Section { zeros: 1 << 30, ..Section::new(".bss") });
+    assert!(zeros.to_relocatable().is_ok());
+    assert_eq!(zeros.load(0, &[]).err().map(|error| error.to_string()), too_large);
+    let aligned = with(Section { align: 1 << 32, ..Section::new(".data") });
+    assert_eq!(aligned.into_shared(&[]).err().map(|error| error.to_string()), too_large);
+    assert!(with(Section::new("a\0b")).to_relocatable().unwrap_err().to_string().contains("has a zero byte"));
+    let crowd = Object { sections: vec![Section::new(".text"); 70_000], ..Object::default() };
+    assert_eq!(crowd.to_relocatable().unwrap_err().to_string(), "there are more than 32000 sections");
+}
+
+#[test]
+fn a_small_file_cannot_stand_for_a_huge_object() {
+    let symbol = Symbol { name: "long".repeat(1000), ..Symbol::default() };
+    let bytes = Object { symbols: vec![symbol; 1000], ..Object::default() }.to_relocatable().unwrap();
+    assert_eq!(Object::read(&bytes), Err(Error::Malformed("its tables overlap".into())));
+}

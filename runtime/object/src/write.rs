@@ -18,6 +18,7 @@ impl Object {
     }
 
     fn write_relocatable(&self, is_64: bool) -> Result<Vec<u8>, Error> {
+        self.check_writable(|section| file_alignment(section) as u64)?;
         let rela_name =
             |section: &Section| (!section.relocations.is_empty()).then(|| [".rela", &section.name].concat());
         let rela_names: Vec<_> = self.sections.iter().map(rela_name).collect();
