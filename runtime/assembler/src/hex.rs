@@ -166,7 +166,9 @@ impl Reader<'_> {
                         self.bytes.push(value);
                     } else {
                         self.decode(text);
-                        self.report(text, at, "expected a byte, such as 0x7f", false);
+                        let is_text = str::from_utf8(&text[at..at + length]).is_ok();
+                        let message = if is_text { "expected a byte, such as 0x7f" } else { "the text is not UTF-8" };
+                        self.report(text, at, message, false);
                     }
                 }
             }

@@ -17,6 +17,9 @@ const EXAMPLES: &str = "Examples:
   opsmith compile -mtriple=riscv64 -mattr=+zbb -filetype=obj program.ll
   opsmith compile -mcpu=gfx900 -print-after=legalize < kernel.ll";
 
+/// An error does not quote a longer line than this, in bytes.
+const LONGEST_SHOWN: usize = 1 << 16;
+
 #[derive(clap::Args)]
 #[command(args_override_self = true, after_help = EXAMPLES)]
 pub struct Options {
@@ -178,6 +181,9 @@ fn show_times(times: &[(&str, Duration)]) {
 
 fn report(error: Error) -> Failure {
     let Error::Input(at) = &error else { return Failure::input(error) };
+    if at.line_text.len() > LONGEST_SHOWN {
+        return Failure::input(error);
+    }
     let start = at.line_text.char_indices().nth(at.column as usize - 1).map_or(at.line_text.len(), |(start, _)| start);
     let line = Snippet::source(&at.line_text)
         .line_start(at.line as usize)

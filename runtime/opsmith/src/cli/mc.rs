@@ -144,7 +144,7 @@ pub fn run(options: Options) -> Result<(), Failure> {
     let include = |name: &str| {
         let beside = options.input.iter().filter_map(|input| input.parent());
         let mut paths = options.include_dirs.iter().map(PathBuf::as_path).chain(beside).map(|folder| folder.join(name));
-        std::fs::read(paths.find(|path| path.exists()).unwrap_or_else(|| name.into()))
+        files::read_file(&paths.find(|path| path.exists()).unwrap_or_else(|| name.into()))
     };
     let list = options.filetype == FileType::Asm && !options.check_timing;
     let settings =

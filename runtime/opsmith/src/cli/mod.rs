@@ -18,8 +18,15 @@ use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+const EXAMPLES: &str = "Examples:
+  opsmith compile -mcpu=gfx1100 kernel.ll -o -
+  opsmith run kernel.ll -mcpu=gfx1100 --block 4 --arg i32[]:1,2,3,4
+  opsmith explain v_add_f32
+
+Long flags take one dash or two, as in LLVM's tools.";
+
 #[derive(Parser)]
-#[command(name = "opsmith", version, about, after_help = "Long flags take one dash or two, as in LLVM's tools.")]
+#[command(name = "opsmith", version, about, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -34,14 +41,21 @@ enum Command {
     /// Run a kernel in the strict emulator
     Run(run::Options),
     /// Evaluate a TableGen file, as llvm-tblgen does
+    #[command(
+        after_help = "Examples:\n  opsmith tblgen -I include Target.td\n  opsmith tblgen --dump-json ops.td -o ops.json"
+    )]
     Tblgen(tblgen::Options),
     /// Check a target's definitions, and test its rules
+    #[command(after_help = "Examples:\n  opsmith check riscv\n  opsmith check -I defs defs/amdgpu/amdgpu.td")]
     Check(definitions::Source),
     /// Show an instruction: its syntax, its bits, its meaning and what it is selected for
+    #[command(after_help = "Examples:\n  opsmith explain v_add_f32\n  opsmith explain addi riscv")]
     Explain(definitions::Explain),
     /// Write a target's reference as an HTML page
+    #[command(after_help = "Example:\n  opsmith doc riscv -o riscv.html")]
     Doc(definitions::Doc),
     /// Start a crate for a new instruction set
+    #[command(after_help = "Example:\n  opsmith new my-isa")]
     New(new::Options),
     /// Write a script that completes opsmith's flags in a shell
     #[command(after_help = "Example:\n  opsmith completions bash > ~/.local/share/bash-completion/completions/opsmith")]

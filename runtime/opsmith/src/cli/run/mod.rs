@@ -1,17 +1,17 @@
 //! `opsmith run`: runs a kernel in the emulator.
 
 mod argument;
+mod progress;
 mod r600;
 mod riscv;
 
-use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use opsmith::FileType;
 use opsmith_amdgpu_emulator::{Argument, Error, Event, Launch, Program, Site};
 
 use self::argument::Spec;
+use self::progress::Progress;
 use super::architecture::Architecture;
 use super::compile::TargetFlags;
 use super::{Failure, files, tell};
@@ -90,10 +90,10 @@ fn run_kernel(options: &Options, code: &[u8]) -> Result<(), Failure> {
 
     let mut launch = Launch::new(options.grid, options.block);
     (launch.kernel, launch.max_steps, launch.trace) = (options.kernel.as_deref(), options.max_steps, options.trace);
-    let mut reporter =
-        Reporter { grid: options.grid, started: Instant::now(), shows_progress: false, tracing: options.trace };
-    let outcome = program.run_observed(&launch, &mut arguments, &mut |event| reporter.report(event));
-    reporter.clear_progress();
+    let mut progress = Progress::new(options.trace);
+    let outcome =
+        program.run_observed(&launch, &mut arguments, &mut |event| report(event, options.grid, &mut progress));
+    progress.clear();
     let stats = outcome.map_err(|error| match error {
         Error::Trap { .. } => Failure { status: 3, ..Failure::input(error) },
         Error::Fault { .. } => Failure { status: 4, ..Failure::input(error) },
@@ -128,44 +128,23 @@ fn write_results(options: &Options, arguments: &[Argument], stats: &str) -> Resu
     files::write(None, |out| shown.try_for_each(|(index, values)| writeln!(out, "arg{index} = {values}")))
 }
 
-/// Tells the user what happens during a run.
-struct Reporter {
-    grid: [u32; 3],
-    started: Instant,
-    shows_progress: bool,
-    /// A trace is progress enough.
-    tracing: bool,
+fn report(event: Event<'_>, grid: [u32; 3], progress: &mut Progress) {
+    match event {
+        Event::Step { site: Site { workgroup: [x, y, z], wave, place, instruction, .. }, changes } => {
+            trace(format!("{x},{y},{z} wave {wave}  {place:<20} {instruction:<56} {changes}").trim_end());
+        }
+        Event::DebugTrap(site) => {
+            progress.clear();
+            tell(format_args!("note: the kernel reached llvm.debugtrap, and goes on\n{site}"));
+        }
+        Event::Progress { steps, workgroups } => {
+            progress.show(format_args!("{workgroups} of {} workgroups, ", grid.iter().product::<u32>()), steps);
+        }
+        _ => {}
+    }
 }
 
-impl Reporter {
-    fn report(&mut self, event: Event<'_>) {
-        match event {
-            Event::Step { site: Site { workgroup: [x, y, z], wave, place, instruction, .. }, changes } => {
-                let line = format!("{x},{y},{z} wave {wave}  {place:<20} {instruction:<56} {changes}");
-                tell(line.trim_end());
-            }
-            Event::DebugTrap(site) => {
-                self.clear_progress();
-                tell(format_args!("note: the kernel reached llvm.debugtrap, and goes on\n{site}"));
-            }
-            Event::Progress { steps, workgroups }
-                if self.started.elapsed() > Duration::from_secs(1) && !self.tracing && io::stderr().is_terminal() =>
-            {
-                let all: u32 = self.grid.iter().product();
-                let _ = write!(
-                    io::stderr(),
-                    "\r{workgroups} of {all} workgroups, {} million instructions",
-                    steps / 1_000_000
-                );
-                self.shows_progress = true;
-            }
-            _ => {}
-        }
-    }
-
-    fn clear_progress(&mut self) {
-        if std::mem::take(&mut self.shows_progress) {
-            let _ = write!(io::stderr(), "\r\x1b[K");
-        }
-    }
+/// Writes a line of `--trace`.
+fn trace(line: &str) {
+    files::write_or_quit(std::io::stderr(), format!("{line}\n").as_bytes());
 }

@@ -4,7 +4,7 @@ use opsmith_amdgpu_emulator::{Argument, Program};
 use opsmith_r600::{self as r600, Launch, RunError};
 
 use super::{Options, gpu_stats, write_results};
-use crate::cli::{Failure, tell};
+use crate::cli::Failure;
 
 pub fn run(options: &Options, object: &[u8]) -> Result<(), Failure> {
     let mut room = Program::MAX_MEMORY as u64;
@@ -14,7 +14,7 @@ pub fn run(options: &Options, object: &[u8]) -> Result<(), Failure> {
     let mut launch = Launch::new(options.grid, options.block);
     (launch.kernel, launch.max_steps) = (options.kernel.as_deref(), options.max_steps);
     launch.trace = options.trace;
-    let taken = r600::run(object, &launch, &mut passed, &mut |line| tell(line)).map_err(|error| match error {
+    let taken = r600::run(object, &launch, &mut passed, &mut super::trace).map_err(|error| match error {
         RunError::Fault(_) => Failure { status: 4, ..Failure::input(error) },
         _ => Failure::input(format_args!("cannot run `{}`: {error}", options.file.display())),
     })?;

@@ -1,11 +1,11 @@
 //! `opsmith run` for RISC-V: a whole program, or one function with arguments.
 
-use std::io::{self, Write};
+use std::io;
 
 use opsmith_amdgpu_emulator::{Argument, Program};
 use opsmith_riscv::emulator::{Emulator, Error, Event, Outcome};
 
-use super::{Options, write_results};
+use super::{Options, Progress, trace, write_results};
 use crate::cli::{Failure, files, tell};
 
 pub fn run(options: &Options, code: &[u8]) -> Result<(), Failure> {
@@ -28,19 +28,31 @@ pub fn run(options: &Options, code: &[u8]) -> Result<(), Failure> {
 
     let default = if emulator.address_of("_start").is_some() { "_start" } else { "main" };
     let (subtarget, mut steps) = (opsmith_riscv::isa::everything(), 0u64);
+    let mut progress = Progress::new(options.trace);
     let outcome = emulator.call(options.kernel.as_deref().unwrap_or(default), &words, &mut |event| match event {
         Event::Step(address, inst) => {
             steps += 1;
             if options.trace {
-                tell(format_args!("{address:#x}  {}", subtarget.display(inst)));
+                trace(&format!("{address:#x}  {}", subtarget.display(inst)));
+            } else if steps.is_multiple_of(1 << 20) {
+                progress.show("", steps);
             }
         }
-        // As for a native program, a closed stream does not stop it.
-        Event::Write(1, bytes) => drop(io::stdout().write_all(bytes)),
-        Event::Write(_, bytes) => drop(io::stderr().write_all(bytes)),
-        Event::Breakpoint(address) => tell(format_args!("note: llvm.debugtrap at {address:#x}; the program goes on")),
+        Event::Write(stream, bytes) => {
+            progress.clear();
+            if stream == 1 {
+                files::write_or_quit(io::stdout(), bytes)
+            } else {
+                files::write_or_quit(io::stderr(), bytes)
+            }
+        }
+        Event::Breakpoint(address) => {
+            progress.clear();
+            tell(format_args!("note: llvm.debugtrap at {address:#x}; the program goes on"));
+        }
         _ => {}
     });
+    progress.clear();
     let outcome = outcome.map_err(|error| match error {
         Error::Trap(_) => Failure { status: 3, ..Failure::input(error) },
         Error::Fault(..) => Failure { status: 4, ..Failure::input(error) },
