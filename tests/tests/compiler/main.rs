@@ -6,6 +6,7 @@ mod calls;
 mod control_flow;
 mod division;
 mod errors;
+mod folding;
 mod global_memory;
 mod harness;
 mod kernel_inputs;
