@@ -47,8 +47,8 @@ fn riscv(bytes: &[u8]) {
 
 fn r600(bytes: &[u8]) {
     let mut launch = opsmith_r600::Launch::new([2, 1, 1], [3, 1, 1]);
-    launch.max_steps = STEPS;
+    (launch.max_steps, launch.trace) = (STEPS, true);
     let mut buffer = [0; BUFFER_BYTES];
     let mut arguments = [opsmith_r600::Argument::Buffer(&mut buffer), opsmith_r600::Argument::Value(vec![1; 4])];
-    let _ = opsmith_r600::run(bytes, &launch, &mut arguments, Some(&mut |_| ()));
+    let _ = opsmith_r600::run(bytes, &launch, &mut arguments, &mut |_| ());
 }
