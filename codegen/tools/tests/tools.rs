@@ -76,12 +76,14 @@ fn an_operation_that_has_only_immediate_or_word_forms_is_listed() {
             fs::write(folder.path().join("riscv").join(file.file_name()), kept.join("\n")).unwrap();
         }
         let report = check(&Definitions::load(&folder.path().join("riscv/riscv.td"), &[]).unwrap()).unwrap();
-        report.split([' ', ',', '\n']).map(str::to_owned).collect::<Vec<_>>()
+        report.split([' ', ',', '\n']).filter(|word| word.contains(".i")).map(str::to_owned).collect::<Vec<_>>()
     };
-    let (whole, lacking) = (gaps(&[]), gaps(&["SRL", "DIVU", "MUL"]));
-    for name in ["lshr", "udiv", "mul"] {
-        let (wide, word) = (format!("{name}.i64"), format!("{name}.i32"));
-        assert!(!whole.contains(&wide) && lacking.contains(&wide) && !lacking.contains(&word), "{name}");
+    assert_eq!(gaps(&[]), [""; 0]);
+    // What needs only a constant shift still has one.
+    assert_eq!(gaps(&["SRL"]), ["fshl.i64", "fshr.i64", "lshr.i64.i32"]);
+    let lacking = gaps(&["DIVU", "MUL"]);
+    for (name, is_listed) in [("udiv.i64", true), ("udiv.i32", false), ("mul.i64", true), ("mul.i32", false)] {
+        assert_eq!(lacking.iter().any(|it| it == name), is_listed, "{name}");
     }
 }
 

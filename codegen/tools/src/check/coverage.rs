@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use opsmith_generator::model::expr::{Expr, NodeId, NodeKind};
 use opsmith_generator::model::meaning::Meaning;
 use opsmith_generator::model::operation::{OperationId, Type, TypeTerm};
-use opsmith_generator::model::rules::{Goal, Key, RENAMING, Rule, Step};
+use opsmith_generator::model::rules::{Arg, Check, Goal, Key, Path, RENAMING, Rule, Step};
 use opsmith_generator::model::view::Processor;
 use opsmith_tablegen::{Error, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,11 +36,45 @@ fn typed(expr: &Expr, id: NodeId) -> Option<Typed> {
     Some((operation, [&id].into_iter().chain(&expr[id].operands).map(|&id| expr[id].ty).collect()))
 }
 
-/// A rule that takes any operands, and the operations that it leaves to other rules.
+/// The operands that a rule takes only as constants, each with its range.
+type Limits = Vec<(usize, RangeInclusive<i64>)>;
+
+/// A rule for one operation by itself, and the operations that it leaves to other rules.
 struct Way<'r, 'a> {
     rule: &'r Rule<'a>,
     operation: Typed,
-    needs: Vec<Typed>,
+    limits: Limits,
+    /// Each with those of its operands that are constants.
+    needs: Vec<(Typed, Vec<Option<i64>>)>,
+}
+
+fn signed(ty: Type, bits: u64) -> i64 {
+    let spare = u64::BITS.saturating_sub(ty.bits());
+    (bits << spare) as i64 >> spare
+}
+
+/// There are none if the rule asks more of its source than that some operands are small constants.
+fn limits(model: &Model, rule: &Rule) -> Option<Limits> {
+    let operand = |Path(path): Path| (1..16).contains(&path).then(|| path as usize - 1);
+    let tests = rule.tests[1..].iter().filter_map(|&(path, key)| match key {
+        Key::Op(it) => {
+            Some(operand(path).filter(|_| model.operations[it].name == "constant").zip(Some(i64::MIN..=i64::MAX)))
+        }
+        _ => None,
+    });
+    let checks = rule.checks.iter().map(|check| {
+        let Check::Guard(guard, args, true) = check else { return None };
+        match (guard.name(), &args[..]) {
+            ("within", &[Arg::At(path), Arg::Constant(ty, low), Arg::Constant(_, high)]) => {
+                Some((operand(path)?, signed(ty, low)..=signed(ty, high)))
+            }
+            ("fitsSigned", &[Arg::At(path), Arg::Constant(_, width @ 1..64)]) => {
+                Some((operand(path)?, -1 << (width - 1)..=!(-1 << (width - 1))))
+            }
+            _ => None,
+        }
+    });
+    tests.chain(checks).collect()
 }
 
 pub fn gaps(model: &Model) -> Result<Vec<Gap>, Error> {
@@ -81,16 +116,19 @@ fn ways<'r, 'a>(model: &'r Model<'a>) -> Result<Vec<Way<'r, 'a>>, Error> {
     let has_lanes = model.target.records.defs_of("RegisterFile").any(|file| matches!(file.get("perLane"), Ok(true)));
     let mut ways = Vec::new();
     for rule in &model.rules {
-        let mut operations =
-            rule.tests.iter().filter_map(|(_, key)| if let Key::Op(it) = key { Some(*it) } else { None });
-        let (Some(root), None) = (operations.next(), operations.next()) else { continue };
-        if !rule.checks.is_empty() || has_lanes && matches!(rule.goal, Goal::Scalar | Goal::Flag) {
+        let (Key::Op(root), Some(limits)) = (rule.tests[0].1, limits(model, rule)) else { continue };
+        if has_lanes && matches!(rule.goal, Goal::Scalar | Goal::Flag) {
             continue;
         }
         let (operation, needs) = match (written.get(&rule.record), model.target.instruction(rule.record.name())) {
             (Some(it), _) => {
                 let steps = it.expr.iter().skip(it.root.index() + 1).filter(|_| rule.goal == Goal::Expansion);
-                (typed(&it.expr, it.root), steps.filter_map(|(id, _)| typed(&it.expr, id)).collect())
+                let constant = |&id: &NodeId| match it.expr[id].kind {
+                    NodeKind::Constant(bits) => Some(signed(it.expr[id].ty, bits)),
+                    _ => None,
+                };
+                let need = |id| Some((typed(&it.expr, id)?, it.expr[id].operands.iter().map(constant).collect()));
+                (typed(&it.expr, it.root), steps.filter_map(|(id, _)| need(id)).collect())
             }
             (None, Some(instruction)) => {
                 let meaning = Meaning::of(&model.operations, instruction)?;
@@ -98,11 +136,12 @@ fn ways<'r, 'a>(model: &'r Model<'a>) -> Result<Vec<Way<'r, 'a>>, Error> {
             }
             (None, None) => continue,
         };
-        ways.extend(operation.map(|(_, types)| Way { rule, operation: (root, types), needs }));
+        ways.extend(operation.map(|(_, types)| Way { rule, operation: (root, types), limits, needs }));
     }
     Ok(ways)
 }
 
+/// The operations that a processor has for any operands.
 fn selectable<'w, 'a>(
     model: &Model<'a>,
     processor: Processor<'a, '_>,
@@ -116,26 +155,36 @@ fn selectable<'w, 'a>(
         way.rule.needs.iter().all(|&(record, wanted)| processor.has(record) == wanted)
             && way.rule.steps.iter().all(is_there)
     };
-    let (mut waiting, mut known): (Vec<_>, FxHashSet<&Typed>) =
-        (ways.iter().filter(holds).collect(), FxHashSet::default());
+    let is_free = |(operation, types): &Typed| match model.operations[*operation].name {
+        "sext" => model.target.extends_narrow() && types[1] != Type::I1,
+        name => RENAMING.contains(&name),
+    };
+    let mut waiting: Vec<_> = ways.iter().filter(holds).collect();
+    let mut known: FxHashMap<&Typed, Vec<&Limits>> = FxHashMap::default();
     loop {
         let before = waiting.len();
         waiting.retain(|way| {
-            let is_ready =
-                way.needs.iter().all(|need| known.contains(need) || RENAMING.contains(&model.operations[need.0].name));
-            known.extend(is_ready.then_some(&way.operation));
+            let is_ready = way.needs.iter().all(|(need, constants)| {
+                let allows =
+                    |(at, range): &(usize, RangeInclusive<_>)| constants[*at].is_some_and(|it| range.contains(&it));
+                is_free(need) || known.get(need).into_iter().flatten().any(|limits| limits.iter().all(allows))
+            });
+            if is_ready {
+                known.entry(&way.operation).or_default().push(&way.limits);
+            }
             !is_ready
         });
         if waiting.len() == before {
-            return known;
+            return known.into_iter().filter(|(_, ways)| ways.iter().any(|it| it.is_empty())).map(|it| it.0).collect();
         }
     }
 }
 
 /// What a processor should be able to select, with its text. `None` stands for an operation that has no rule at all.
 ///
-/// The IR's operations are those in the file that has `add`. One that has a single type is wanted at every `native`
-/// type, which all processors can add or subtract, and any other at those of them at which some processor has it.
+/// The IR's operations are those in the file that has `add`. One that has a single type, or that keeps its first
+/// operand's as a shift does, is wanted at every `native` type, which all processors can add or subtract. Any other is
+/// wanted at those of them at which some processor has it.
 fn wanted(model: &Model, ways: &[Way], native: &FxHashSet<Type>) -> Vec<(String, Option<Typed>)> {
     let at = |operation| ways.iter().filter(move |way| way.operation.0 == operation).map(|way| &way.operation.1);
     let file = model.operations.id("add").map(|add| model.operations[add].record.location().file());
@@ -164,7 +213,13 @@ fn wanted(model: &Model, ways: &[Way], native: &FxHashSet<Type>) -> Vec<(String,
                 |ty: Type| terms.iter().map(|term| if let TypeTerm::Exact(it) = term { *it } else { ty }).collect();
             native.iter().filter(|ty| terms.iter().all(|term| fits(ty, term))).map(|&ty| fill(ty)).collect()
         } else {
-            at(id).filter(|types| types.iter().all(|ty| native.contains(ty) || *ty == Type::I1)).cloned().collect()
+            let found = at(id).filter(|types| types.iter().all(|ty| native.contains(ty) || *ty == Type::I1));
+            if terms[0] == terms[1] {
+                let subjects = || native.iter().filter(|ty| fits(ty, &terms[0]));
+                found.flat_map(|types| subjects().map(|&ty| [&[ty, ty], &types[2..]].concat())).collect()
+            } else {
+                found.cloned().collect()
+            }
         };
         for types in all {
             let open = types.iter().zip(&terms).filter(|(_, term)| variables.contains(term));
