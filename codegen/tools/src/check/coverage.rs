@@ -44,8 +44,8 @@ struct Way<'r, 'a> {
     rule: &'r Rule<'a>,
     operation: Typed,
     limits: Limits,
-    /// Each with those of its operands that are constants.
-    needs: Vec<(Typed, Vec<Option<i64>>)>,
+    /// Each with what is known of its operands.
+    needs: Vec<(Typed, Limits)>,
 }
 
 fn signed(ty: Type, bits: u64) -> i64 {
@@ -123,11 +123,16 @@ fn ways<'r, 'a>(model: &'r Model<'a>) -> Result<Vec<Way<'r, 'a>>, Error> {
         let (operation, needs) = match (written.get(&rule.record), model.target.instruction(rule.record.name())) {
             (Some(it), _) => {
                 let steps = it.expr.iter().skip(it.root.index() + 1).filter(|_| rule.goal == Goal::Expansion);
-                let constant = |&id: &NodeId| match it.expr[id].kind {
-                    NodeKind::Constant(bits) => Some(signed(it.expr[id].ty, bits)),
-                    _ => None,
+                let ranges = |(at, &id): (usize, &NodeId)| match it.expr[id].kind {
+                    NodeKind::Constant(bits) => vec![(at, signed(it.expr[id].ty, bits)..=signed(it.expr[id].ty, bits))],
+                    _ => {
+                        let own = limits.iter().filter(|limit| it.expr[it.root].operands[limit.0] == id);
+                        own.map(|limit| (at, limit.1.clone())).collect()
+                    }
                 };
-                let need = |id| Some((typed(&it.expr, id)?, it.expr[id].operands.iter().map(constant).collect()));
+                let need = |id| {
+                    Some((typed(&it.expr, id)?, it.expr[id].operands.iter().enumerate().flat_map(ranges).collect()))
+                };
                 (typed(&it.expr, it.root), steps.filter_map(|(id, _)| need(id)).collect())
             }
             (None, Some(instruction)) => {
@@ -164,9 +169,10 @@ fn selectable<'w, 'a>(
     loop {
         let before = waiting.len();
         waiting.retain(|way| {
-            let is_ready = way.needs.iter().all(|(need, constants)| {
-                let allows =
-                    |(at, range): &(usize, RangeInclusive<_>)| constants[*at].is_some_and(|it| range.contains(&it));
+            let is_ready = way.needs.iter().all(|(need, given)| {
+                let allows = |(at, range): &(usize, RangeInclusive<_>)| {
+                    given.iter().any(|it| it.0 == *at && range.contains(it.1.start()) && range.contains(it.1.end()))
+                };
                 is_free(need) || known.get(need).into_iter().flatten().any(|limits| limits.iter().all(allows))
             });
             if is_ready {
