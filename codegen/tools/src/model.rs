@@ -1,5 +1,6 @@
 //! A target's definitions: found, evaluated, and read by the generator.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use opsmith_generator::model::Target;
@@ -7,6 +8,9 @@ use opsmith_generator::model::expr::{Expr, NodeId, NodeKind};
 use opsmith_generator::model::operation::Operations;
 use opsmith_generator::model::rules::{self, Rule, Written};
 use opsmith_tablegen::{Error, Loader, Records};
+
+/// opsmith's own files, by their paths within its definitions. There are none in a build from a checkout.
+const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 /// The evaluated definitions of one target.
 #[derive(Debug)]
@@ -23,7 +27,8 @@ impl Definitions {
     pub fn load(file: &Path, include_dirs: &[PathBuf]) -> Result<Definitions, Error> {
         let near = file.ancestors().skip(1).take(2);
         let folders = include_dirs.iter().map(PathBuf::as_path).chain(near).chain([opsmith_defs::folder()]);
-        let records = folders.fold(Loader::new(), Loader::include_dir).load(file)?;
+        let embed = |loader: Loader, (path, text): &(&str, &str)| loader.file(opsmith_defs::folder().join(path), text);
+        let records = folders.fold(EMBEDDED.iter().fold(Loader::new(), embed), Loader::include_dir).load(file)?;
         if !records.has_class("Instruction") {
             let error = Error::new(format!("`{}` does not define a target", file.display()));
             return Err(error.with_help("a target's top file starts with `include \"core/core.td\"`"));
@@ -33,12 +38,13 @@ impl Definitions {
 
     /// The name and the top file of each target that comes with opsmith, by name.
     pub fn built_in() -> Vec<(String, PathBuf)> {
-        let folders = std::fs::read_dir(opsmith_defs::folder()).into_iter().flatten().flatten();
-        let named = folders.filter_map(|folder| Some((folder.file_name().into_string().ok()?, folder.path())));
-        let files = named.map(|(name, folder)| (folder.join(format!("{name}.td")), name));
-        let mut targets: Vec<_> = files.filter(|(file, name)| name != "core" && file.is_file()).collect();
-        targets.sort();
-        targets.into_iter().map(|(file, name)| (name, file)).collect()
+        let root = opsmith_defs::folder();
+        let on_disk = std::fs::read_dir(root).into_iter().flatten().flatten().map(|folder| folder.file_name());
+        let embedded = EMBEDDED.iter().filter_map(|(path, _)| Some(Path::new(path).iter().next()?.to_owned()));
+        let names: BTreeSet<_> = on_disk.chain(embedded).filter_map(|name| name.into_string().ok()).collect();
+        let exists = |file: &Path| file.is_file() || EMBEDDED.iter().any(|(path, _)| root.join(path) == file);
+        let targets = names.into_iter().map(|name| (name.clone(), root.join(&name).join(format!("{name}.td"))));
+        targets.filter(|(name, file)| name != "core" && exists(file)).collect()
     }
 
     /// The output of `dump` statements, and warnings.

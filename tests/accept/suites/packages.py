@@ -54,11 +54,13 @@ def try_out(binary: Path, dependency: str) -> None:
     printed = run(binary, *shlex.split(command)).stdout
     if printed != expected:
         raise Failure(f"{binary} {command} prints\n{printed}")
-    # These two need the definitions, wherever Cargo has put them.
+    # Cargo's cache would not keep the sources either.
+    shutil.rmtree(scratch("crates"))
     run(binary, "explain", "ADDI", "riscv")
     run(binary, "new", "toy")
     if f"opsmith-mc = {{ {dependency} = " not in Path("toy/Cargo.toml").read_text():
         raise Failure(f"a new crate does not find opsmith by its {dependency}")
+    run(binary, "check", "toy/defs/toy.td")
 
 
 def suite(options: Any) -> bool:

@@ -36,3 +36,9 @@ fn arguments_on_the_stack_are_refused() {
     let ir = "define i32 @f(<32 x i32> %a) {\n %r = extractelement <32 x i32> %a, i32 31\n ret i32 %r\n}";
     assert_in_order(&refusal(ir, "gfx900"), &["do not fit in registers"]);
 }
+
+#[test]
+fn a_table_cannot_hold_a_function() {
+    let ir = format!("@table = addrspace(1) global ptr @f\ndefine void @f() {{ ret void }}\n{}", kernel(""));
+    assert_in_order(&refusal(&ir, "gfx900"), &["test.ll:2:", "`@f` is a function"]);
+}

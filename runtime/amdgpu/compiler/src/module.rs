@@ -120,7 +120,10 @@ fn globals(module: &Module, mut wanted: Vec<Symbol>) -> ir::Result<Vec<object::G
         if !matches!(globals[symbol.index()].contents, Contents::Omitted) {
             continue;
         }
-        let variable = module.variable(symbol).filter(is_in_memory);
+        let variable = module.variable(symbol);
+        let variable =
+            variable.ok_or_else(|| refused("is a function, and every call is inlined, so it has no address"))?;
+        let variable = Some(variable).filter(is_in_memory);
         let variable =
             variable.ok_or_else(|| refused("is not in global memory, so an initialiser cannot hold its address"))?;
         let contents = match &variable.initializer {
