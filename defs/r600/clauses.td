@@ -8,7 +8,10 @@ class Words<int count> {
 // fetches, or of words.
 defvar ClauseOperands = (ins Count:$last, Count:$start);
 
-let hasSideEffects = true in {
+// These only say which clauses run.
+def Sequence : Hook<"sequence", ["last", "start"]>;
+
+let hasSideEffects = true, hook = Sequence in {
   def ALU : Encoded<(outs), ClauseOperands, Only<CF_ALU>, 8>;
   def TEX : Encoded<(outs), ClauseOperands, Only<ControlFormat<"CF", false, Barrier>>, 1>;
   def CF_END : Encoded<(outs), (ins), Only<ControlFormat<"CF_END", true, Barrier>>, 0>;

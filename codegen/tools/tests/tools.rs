@@ -106,6 +106,16 @@ def : Pat<(xor i32:$a, -1), (XORI $a, -1)>;"#;
 }
 
 #[test]
+fn an_instruction_with_no_meaning_is_marked_and_listed() {
+    let more = "def MYSTERY : Encoded<(outs Reg:$dst), (ins Reg:$a, Signed:$imm), RRI, 1>;";
+    let text = run(more, |definitions| definitions.explain("mystery")).unwrap();
+    assert!(text.contains("Meaning       none is defined, so the emulator cannot run it\n"), "{text}");
+    let page = run(more, Definitions::document).unwrap();
+    let (_, list) = page.split_once("<footer>").unwrap();
+    assert!(list.contains("<a href=\"#MYSTERY\">") && !list.contains("#ADD\"") && !list.contains("#COPY\""), "{list}");
+}
+
+#[test]
 fn text_from_the_definitions_stays_text_in_the_page() {
     let more = r#"
 def V2 : Generation<"</option><img>", [V1]>;

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use opsmith_generator::model::view::Content;
 
-use super::{Cell, Entry, caption, rows};
+use super::{Cell, Entry, NO_MEANING, caption, rows};
 
 pub(super) struct Page<'e, 'a> {
     pub target: &'e str,
@@ -27,15 +27,21 @@ impl fmt::Display for Page<'_, '_> {
         self.generations.iter().try_for_each(|name| writeln!(f, "<option>{}</option>", Escaped(name)))?;
         writeln!(f, "</select>\n<output>{count} instructions</output>\n</header>\n<main>")?;
         self.entries.iter().try_for_each(|entry| write_entry(entry, f))?;
-        writeln!(f, "</main>\n<script>\n{}</script>\n</html>", include_str!("page.js"))
+        writeln!(f, "</main>")?;
+        let unknown: Vec<_> = self.entries.iter().filter(|entry| entry.meaning() == NO_MEANING).collect();
+        if !unknown.is_empty() {
+            writeln!(f, "<footer>\n<h2>What the emulator cannot run</h2>")?;
+            unknown.iter().try_for_each(|entry| writeln!(f, "<a href=\"#{0}\">{0}</a>", Escaped(entry.name)))?;
+            writeln!(f, "</footer>")?;
+        }
+        writeln!(f, "<script>\n{}</script>\n</html>", include_str!("page.js"))
     }
 }
 
 fn write_entry(entry: &Entry, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let (name, mnemonics) = (Escaped(entry.name), entry.mnemonics.join(" "));
-    let meaning = entry.facts.iter().find(|(heading, _)| *heading == "Meaning").map_or("", |(_, lines)| &lines[0]);
     writeln!(f, "<details id=\"{name}\" data-mnemonics=\"{}\">", Escaped(&mnemonics))?;
-    writeln!(f, "<summary><b>{name}</b> <span>{}</span></summary>\n<dl>", Escaped(meaning))?;
+    writeln!(f, "<summary><b>{name}</b> <span>{}</span></summary>\n<dl>", Escaped(entry.meaning()))?;
     for (heading, lines) in &entry.facts {
         write!(f, "<dt>{heading}</dt>")?;
         lines.iter().try_for_each(|line| writeln!(f, "<dd>{}</dd>", Escaped(line)))?;

@@ -43,6 +43,8 @@ impl Definitions {
     }
 }
 
+const NO_MEANING: &str = "none is defined, so the emulator cannot run it";
+
 /// One instruction.
 struct Entry<'a> {
     name: &'a str,
@@ -51,6 +53,13 @@ struct Entry<'a> {
     /// Each heading, and its lines.
     facts: Vec<(&'static str, Vec<String>)>,
     diagrams: Vec<Diagram<'a>>,
+}
+
+impl Entry<'_> {
+    /// The first line of its meaning.
+    fn meaning(&self) -> &str {
+        self.facts.iter().find(|(heading, _)| *heading == "Meaning").map_or("", |(_, lines)| &lines[0])
+    }
 }
 
 fn entries<'a>(model: &Model<'a>) -> Result<Vec<Entry<'a>>, Error> {
@@ -101,6 +110,9 @@ fn facts(instruction: &Instruction) -> Result<Vec<(&'static str, Vec<String>)>, 
         let arguments = hook.fields().filter(|(name, _)| !matches!(*name, "method" | "operandNames"));
         let arguments: Vec<_> = arguments.map(|(name, value)| format!("{name}: {value}")).collect();
         meaning.push(format!("in Rust: {}({})", hook.get::<&str>("method")?, arguments.join(", ")));
+    }
+    if meaning.is_empty() && !record.get::<bool>("isPseudo")? {
+        meaning.push(NO_MEANING.into());
     }
     Ok(vec![
         ("Defined at", record.location().chain().map(place).collect()),

@@ -22,6 +22,7 @@ function follow() {
   const element = document.getElementById(decodeURIComponent(location.hash.slice(1)));
   if (element) {
     element.open = true;
+    element.hidden = false;
     element.scrollIntoView();
   }
 }

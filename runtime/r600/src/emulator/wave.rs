@@ -196,6 +196,11 @@ impl Access<'_, '_> {
 impl Hooks for Access<'_, '_> {
     type Output = Result<(), Stop>;
 
+    /// The program was read with its clauses, and [`Wave::run`] runs them.
+    fn sequence(&mut self, _: &hook::Sequence) -> Self::Output {
+        Ok(())
+    }
+
     fn load(&mut self, hook: &hook::Load) -> Self::Output {
         let [result, base] = [hook.dst, hook.address].map(|index| unit(self.operand(index)));
         let [offset, buffer] = [hook.offset, hook.buffer].map(|index| self.operand(index).imm().unwrap_or(0));
