@@ -81,6 +81,9 @@ def WITH_INDEX : FlagModifier<"idxen">;
 def WITH_OFFSET : FlagModifier<"offen">;
 def WITH_ADDRESS : FlagModifier<"addr64">;
 
+let default = 1 in
+  def FORMAT : Modifier<7, [BufferFormat]>;
+
 def GDS : FlagModifier<"gds">;
 def LDS : FlagModifier<"lds">;
 def TFE : FlagModifier<"tfe">;

@@ -127,5 +127,5 @@ let takesLabel = true, origin = 4, step = 4 in
   def BranchTarget : Imm16<Decimal<>, true>;
 
 // A scalar load's offset: bytes, or a register.
-let takesImmediate = true, spellings = [Hex<>] in
+let takesImmediate = true, spellings = [Hex<>], omissible = Everywhere in
   def ScalarOffset : SRegSrc<i32>;

@@ -119,3 +119,27 @@ def SwizzlePattern : Routine<[
   Part<"and", 4, 0>, Part<"or", 9, 5>, Part<"xor", 14, 10>,
   Part<"direction", 10, 10>, Part<"distance", 9, 5>,
   Part<"pattern", 4, 0>], "offset">;
+
+// format:[BUF_DATA_FORMAT_32,BUF_NUM_FORMAT_UINT]. From gfx10 the pairs that exist are numbered, as BUF_FMT_32_UINT,
+// and the two names stand for the pair whose name they make.
+defvar Integers = ["UINT", "SINT"];
+defvar Unfloated = ["UNORM", "SNORM", "USCALED", "SSCALED"] # Integers;
+defvar AnyNumber = Unfloated # ["FLOAT"];
+defvar WordNumber = Integers # ["FLOAT"];
+defvar DataFormats = ["8", "16", "8_8", "32", "16_16", "10_11_11", "11_11_10", "10_10_10_2", "2_10_10_10", "8_8_8_8",
+                      "32_32", "16_16_16_16", "32_32_32", "32_32_32_32"];
+// The kinds of number that each data format has.
+class JointFormats<list<string> elevens, list<string> tens> {
+  defvar kinds = [Unfloated, AnyNumber, Unfloated, WordNumber, AnyNumber, elevens, elevens, tens, Unfloated, Unfloated,
+                  WordNumber, AnyNumber, WordNumber, WordNumber];
+  list<ValueName> all = Counted<["BUF_FMT_INVALID"] # !listflatten(!foreach(index, !range(kinds),
+      !foreach(kind, kinds[index], !strconcat("BUF_FMT_", DataFormats[index], "_", kind))))>.all;
+}
+def BufferFormat : Routine<[
+  Part<"data", 3, 0, Everywhere,
+       Counted<!foreach(name, ["INVALID"] # DataFormats # ["RESERVED_15"], "BUF_DATA_FORMAT_" # name)>.all>,
+  Part<"number", 6, 4, Everywhere, Counted<!foreach(name, Unfloated, "BUF_NUM_FORMAT_" # name)>.all # [
+    ValueName<"BUF_NUM_FORMAT_SNORM_OGL", 6, Before<GFX8>>, ValueName<"BUF_NUM_FORMAT_RESERVED_6", 6, Since<GFX8>>,
+    ValueName<"BUF_NUM_FORMAT_FLOAT", 7>]>,
+  Part<"joint", 6, 0, Between<GFX10, GFX11>, JointFormats<AnyNumber, Unfloated>.all>,
+  Part<"joint", 6, 0, Since<GFX11>, JointFormats<["FLOAT"], ["UNORM", "SNORM"] # Integers>.all>], "format">;

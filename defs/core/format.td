@@ -93,6 +93,8 @@ class Unencoded<string name> : FormatItem {
 class Implied<string name, Register is, bit written = true> : Unencoded<name> {
   Register register = is;
   bit shown = written;
+  // Where it may be left out of the text, though it is printed.
+  When omissible = ?;
 }
 // It must be left out, and `word` stands in its place.
 class Absent<string name, string word = ""> : Unencoded<name> {

@@ -66,6 +66,8 @@ class OperandClass<Type of> {
   list<Spelling> spellings = [Decimal<>];
   // It is left out of the text when it is zero.
   bit optional = false;
+  // Where it may be left out of the text, though it is always printed. It is then zero.
+  When omissible = ?;
   // A branch goes `origin` + `step` * the immediate bytes from its own start.
   bit takesLabel = false;
   int origin = 0;

@@ -26,16 +26,26 @@ class BufferResult<int hi, int lo> : Field<"vdst", hi, lo> {
 
 class VgprAddress<int hi, int lo, int words> : Field<"vaddr", hi, lo, OnlyRegisters<[VGPR], words>>;
 
-// The formats for one way of addressing.
-class BufferFormats<bit index, bit offset, bit address> {
+// The operands for one way of addressing, in two words and in gfx12's three.
+class BufferOperands<bit index, bit offset, bit address> {
   defvar words = !add(index, offset, address, address);
   defvar told = !foreach(modifier, !if(index, [WITH_INDEX], []<Modifier>) # !if(offset, [WITH_OFFSET], []<Modifier>) #
                                    !if(address, [WITH_ADDRESS], []<Modifier>), Understood<modifier, 1>);
-  defvar mode = !add(index, index, offset);
   defvar off = Absent<"vaddr", "off">;
-  defvar body = told # !if(words, [VgprAddress<39, 32, words>], [off, Fixed<39, 32>]) # [
-    Fixed<31, 26, 0b111000>, BufferResult<47, 40>, Field<"vdata", 47, 40>, Field<"srsrc", 52, 48, at = 2>,
-    Field<"soffset", 63, 56>, Mod<OFFSET, 11, 0>];
+  int mode = !add(index, index, offset);
+  list<FormatItem> narrow = told # !if(words, [VgprAddress<39, 32, words>], [off, Fixed<39, 32>]) # [
+    BufferResult<47, 40>, Field<"vdata", 47, 40>, Field<"srsrc", 52, 48, at = 2>, Field<"soffset", 63, 56>,
+    Mod<OFFSET, 11, 0>];
+  list<FormatItem> wide = told # !if(words, [VgprAddress<71, 64, words>], [off, Fixed<71, 64>]) # [
+    Fixed<31, 26, 0b110001>, Fixed<25, 23>, Fixed<13, 8>, Field<"soffset", 6, 0>, BufferResult<39, 32>,
+    Field<"vdata", 39, 32>, Fixed<40, 40>, Field<"srsrc", 49, 41>, Fixed<63, 62, mode>, Fixed<95, 95>,
+    Mod<OFFSET, 94, 72>, Mod<TH, 54, 52>, Mod<SCOPE, 51, 50>, Bit<NV, 7>, Bit<TFE, 22>];
+}
+
+class BufferFormats<bit index, bit offset, bit address> {
+  defvar operands = BufferOperands<index, offset, address>;
+  defvar mode = operands.mode;
+  defvar body = operands.narrow # [Fixed<31, 26, 0b111000>];
   defvar early = body # [Fixed<13, 12, mode>, Op<24, 18>, Fixed<53, 53>];
   defvar gfx8 = early # [Fixed<25, 25>, Fixed<54, 54>];
   defvar acc = [AccBit<"vdst", 55>, AccBit<"vdata", 55>];
@@ -53,11 +63,7 @@ class BufferFormats<bit index, bit offset, bit address> {
       Op<25, 25, 7>, Fixed<17, 17>, Bit<GLC, 14>, Bit<SLC, 54>, Bit<DLC, 15>, Bit<LDS, 16>, Bit<TFE, 55>]>,
     Format<"MUBUF", 8, Between<GFX11, GFX12>, body # [
       Op<25, 18>, Fixed<17, 15>, Fixed<55, 54, mode>, Bit<GLC, 14>, Bit<SLC, 12>, Bit<DLC, 13>, Bit<TFE, 53>]>,
-    Format<"VBUFFER", 12, Since<GFX12>, told # !if(words, [VgprAddress<71, 64, words>], [off, Fixed<71, 64>]) # [
-      Fixed<31, 26, 0b110001>, Fixed<25, 23>, Op<21, 14>, Fixed<13, 8>, Field<"soffset", 6, 0>,
-      BufferResult<39, 32>, Field<"vdata", 39, 32>, Fixed<40, 40>, Field<"srsrc", 49, 41>, Fixed<61, 55, 1>,
-      Fixed<63, 62, mode>, Fixed<95, 95>, Mod<OFFSET, 94, 72>, Mod<TH, 54, 52>, Mod<SCOPE, 51, 50>, Bit<NV, 7>,
-      Bit<TFE, 22>]>];
+    Format<"VBUFFER", 12, Since<GFX12>, operands.wide # [Op<21, 14>, Fixed<61, 55, 1>]>];
 }
 
 def Mubuf : Family<[
@@ -68,6 +74,34 @@ def Mubuf : Family<[
   FormFormats<FormAddr64, BufferFormats<false, false, true>.gfx6>]>;
 // Those that have no address.
 def MubufPlain : OneForm<BufferFormats<false, false, false>.all>;
+
+// Typed buffers, whose instructions say what format the data has.
+class TypedFormats<bit index, bit offset, bit address> {
+  defvar operands = BufferOperands<index, offset, address>;
+  defvar body = [Fixed<31, 26, 0b111010>, Any<FORMAT, 25, 19>] # operands.narrow;
+  defvar early = body # [Fixed<13, 12, operands.mode>];
+  defvar cdna = early # [Op<18, 15>, AccBit<"vdst", 55>, AccBit<"vdata", 55>];
+  defvar policy = [Bit<GLC, 14>, Bit<SLC, 54>];
+
+  list<Format> gfx6 = [
+    Format<"MTBUF", 8, Before<GFX8>, early # [Op<18, 16>, Fixed<15, 15, address>, Fixed<53, 53>, Fixed<55, 55>] # policy>];
+  list<Format> all = gfx6 # [
+    Format<"MTBUF", 8, When<[GFX8], [GFX90A, GFX10]>, early # [Op<18, 15>, Fixed<53, 53>, Fixed<55, 55>] # policy>,
+    Format<"MTBUF", 8, Between<GFX90A, GFX940>, cdna # policy # [Bit<SYSTEM_COHERENT, 53>]>,
+    Format<"MTBUF", 8, Since<GFX940>, cdna # [Bit<GLC, 14, "sc0">, Bit<SLC, 54, "nt">, Bit<SYSTEM_COHERENT, 53, "sc1">]>,
+    Format<"MTBUF", 8, Between<GFX10, GFX11>,
+           early # [Op<18, 16>, Op<53, 53, 3>, Fixed<55, 55>] # policy # [Bit<DLC, 15>]>,
+    Format<"MTBUF", 8, Between<GFX11, GFX12>,
+           body # [Op<18, 15>, Fixed<53, 53>, Fixed<55, 54, operands.mode>, Bit<GLC, 14>, Bit<SLC, 12>, Bit<DLC, 13>]>,
+    Format<"VBUFFER", 12, Since<GFX12>, [Any<FORMAT, 61, 55>, Fixed<21, 18, 0b1000>, Op<17, 14>] # operands.wide>];
+}
+
+def Mtbuf : Family<[
+  FormFormats<FormOffset, TypedFormats<false, false, false>.all>,
+  FormFormats<FormOffen, TypedFormats<false, true, false>.all>,
+  FormFormats<FormIdxen, TypedFormats<true, false, false>.all>,
+  FormFormats<FormBothen, TypedFormats<true, true, false>.all>,
+  FormFormats<FormAddr64, TypedFormats<false, false, true>.gfx6>]>;
 
 // buffer_store_lds_dword is written with `lds` before its cache policy.
 class FromLds<When where, list<FormatItem> policy> : Format<"MUBUF", 8, where, [

@@ -19,12 +19,18 @@ class ShortField<string name, int hi, int lo, Limit only = Unlimited> : Field<na
   let halfBit = 7;
 }
 
+class ImpliedVcc<string name, When unsaid = Everywhere> : Implied<name, VCC> {
+  let omissible = unsaid;
+}
+
 // The first word less its first source, which differs by form. The carries and masks are vcc.
 defvar Vop1Word = [Fixed<31, 25, 0x3f>, ShortField<"vdst", 24, 17>, Field<"sdst", 24, 17>, Op<16, 9>];
-defvar Vop2Word = [Fixed<31, 31>, Op<30, 25>, ShortField<"vdst", 24, 17>, Implied<"sdst", VCC>, Implied<"src2", VCC>];
+// gfx8's v_add_u32 must name its carry, or text for gfx9, where it has none, would overwrite vcc.
+defvar Vop2Word = [Fixed<31, 31>, Op<30, 25>, ShortField<"vdst", 24, 17>, ImpliedVcc<"sdst", Since<GFX9>>,
+                   ImpliedVcc<"src2">];
 defvar VopcWord = [Fixed<31, 25, 0x3e>, Op<24, 17>];
 defvar Vsrc1 = [ShortField<"src1", 16, 9, Vgprs>];
-defvar VccResult = [Implied<"sdst", VCC>];
+defvar VccResult = [ImpliedVcc<"sdst">];
 
 class Short<string name, list<FormatItem> word> {
   defvar items = word # [ShortField<"src0", 8, 0>];

@@ -93,6 +93,34 @@ let hook = ? in {
   }
 }
 
+// These convert by the format in the instruction. A store's number is four more than its load's.
+multiclass TypedAccesses<string suffix, int bytes, list<Entry> loads, list<Entry> stores> {
+  let family = Mtbuf, hook = ?, mnemonicPrefix = "tbuffer_" in {
+    let options = [Option<OFFSET>] # LoadPolicy in
+      def _LOAD_FORMAT_ # suffix : BufferLoad<bytes, loads>;
+    def _STORE_FORMAT_ # suffix : BufferStore<bytes, stores>;
+  }
+}
+class PackedD16<int number, string verb, string parts> {
+  list<Entry> entries = [
+    From<GFX8, number, needs = !if(!eq(parts, "x"), [], [FeaturePackedD16Vmem])>,
+    From<GFX11, number, verb # "_d16_format_" # parts>];
+}
+class UnpackedD16<int number, string verb, string parts> {
+  list<Entry> entries = [From<GFX8, number, verb # "_format_d16_" # parts, needs = [FeatureUnpackedD16Vmem]>, Removed<GFX9>];
+}
+foreach count = 1...4 in {
+  defvar parts = !substr("xyzw", 0, count);
+  defvar load = !add(count, 7);
+  defvar store = !add(load, 4);
+  defm TBUFFER : TypedAccesses<!toupper(parts), !mul(count, 4), [From<GFX6, !sub(count, 1)>], [From<GFX6, !add(count, 3)>]>;
+  defm TBUFFER : TypedAccesses<"D16_" # !toupper(parts), !mul(count, 2),
+                               PackedD16<load, "load", parts>.entries, PackedD16<store, "store", parts>.entries>;
+  if !gt(count, 1) then
+    defm TBUFFER : TypedAccesses<"D16_" # !toupper(parts) # "_UNPACKED", !mul(count, 4),
+                                 UnpackedD16<load, "load", parts>.entries, UnpackedD16<store, "store", parts>.entries>;
+}
+
 // Straight to the LDS, at the address in M0. They are written as the plain loads are, with `lds` and no result.
 class BufferLoadLds<int bytes, bit signed, list<Entry> entries>
     : MUBUF<(outs), (ins), LoadToLds<BufferAddress, bytes, signed>, LoadPolicy # [Forced<LDS, 1>], entries> {

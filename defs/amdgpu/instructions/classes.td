@@ -119,6 +119,10 @@ class Saturates<dag value> : Saturating<value> {
 class Pairs<int number, string name, Family as = Dual, list<Entry> later = []> {
   list<list<Entry>> moreEncodings = [[From<GFX11, number, "v_dual_" # name, as>] # later];
 }
+// A mix-in for another mnemonic that is read.
+class Alias<string name> {
+  list<string> aliases = [name];
+}
 class Reversed {
   list<InstructionFlag> flags = [IsVALU, HasReversedSources];
 }

@@ -161,7 +161,8 @@ defm ATOMIC_PK_ADD_F16 : FlatAtomic<v2f16, fadd,
     [From<GFX908, 0x4e>, From<GFX12, 0x59>], [GLOBAL], [From<GFX90A, 0x4e>, From<GFX12, 0x59>]>;
 defm ATOMIC_PK_ADD_BF16 : FlatAtomic<v2bf16, fadd, [From<GFX940, 0x52>, From<GFX12, 0x5a>], [FLAT]>;
 defm ATOMIC_PK_ADD_BF16 : FlatAtomic<v2bf16, fadd, [From<GFX940, 0x52>, From<GFX12, 0x5a>], [GLOBAL]>;
-defm ATOMIC_CSUB : FlatAtomic<i32, usub_sat, [From<GFX12, 0x37, "atomic_sub_clamp_u32">], [FLAT]>;
+let aliases = ["flat_atomic_csub_u32"] in
+  defm ATOMIC_CSUB : FlatAtomic<i32, usub_sat, [From<GFX12, 0x37, "atomic_sub_clamp_u32">], [FLAT]>;
 defm ATOMIC_CSUB : FlatAtomic<i32, usub_sat,
     [From<GFX10_3, 0x34>, From<GFX11, 0x37, "atomic_csub_u32">, From<GFX12, 0x37, "atomic_sub_clamp_u32">], [GLOBAL]>;
 

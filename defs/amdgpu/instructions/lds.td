@@ -120,11 +120,14 @@ class DsAtomicRtn<Type type, Operation update, list<Entry> entries>
 class DsSrc2<list<Entry> entries> : DsUpdate<(outs), LdsPointer, ?, entries>;
 
 // Most integer atomics come in six, whose numbers are 0x20 apart but for those with a second address.
-multiclass DsAtomics<string kind, Operation update, int number, bit secondAddress = true> {
+multiclass DsAtomics<string kind, Operation update, int number, bit secondAddress = true, string alias = ""> {
   foreach type = [i32, i64] in {
+    defvar end = !tolower(kind) # type.width;
     defvar base = !add(number, !if(!eq(type, i64), 0x40, 0));
-    def DS_ # NAME # _ # kind # type.width : DsAtomic<type, update, [From<GFX6, base>]>;
-    def DS_ # NAME # _RTN_ # kind # type.width : DsAtomicRtn<type, update, [From<GFX6, !add(base, 0x20)>]>;
+    let aliases = !if(!empty(alias), []<string>, [alias # "_" # end]) in
+      def DS_ # NAME # _ # kind # type.width : DsAtomic<type, update, [From<GFX6, base>]>;
+    let aliases = !if(!empty(alias), []<string>, [alias # "_rtn_" # end]) in
+      def DS_ # NAME # _RTN_ # kind # type.width : DsAtomicRtn<type, update, [From<GFX6, !add(base, 0x20)>]>;
     if secondAddress then
       def DS_ # NAME # _SRC2_ # kind # type.width
           : DsSrc2<[From<GFX6, !add(base, 0x80)>, Removed<GFX90A>, Removed<GFX10_3>]>;
@@ -132,7 +135,7 @@ multiclass DsAtomics<string kind, Operation update, int number, bit secondAddres
 }
 defm ADD : DsAtomics<"U", add, 0x00>;
 defm SUB : DsAtomics<"U", sub, 0x01>;
-defm RSUB : DsAtomics<"U", reverse_sub, 0x02>;
+defm RSUB : DsAtomics<"U", reverse_sub, 0x02, alias = "ds_subrev">;
 defm INC : DsAtomics<"U", increment_wrapping, 0x03>;
 defm DEC : DsAtomics<"U", decrement_wrapping, 0x04>;
 defm MIN : DsAtomics<"I", smin, 0x05>;

@@ -9,7 +9,15 @@ class SumsType<Type element, int words> {
 
 // CDNA. A product of more than one block has their number in its name from gfx940.
 
+// A name is also read as gfx908 would have it, with nothing between the shape and the factors' type.
+class Joined<string name> {
+  defvar blockless = !foldl(name, ["_2B", "_4B", "_16B"], text, blocks, !subst(blocks, "", text));
+  defvar shapeEnd = !find(blockless, "_", !find(blockless, "X"));
+  list<string> all = !if(!or(!lt(shapeEnd, 0), Mentions<name, "F8F6F4">.value), []<string>,
+      [!tolower(!substr(blockless, 0, shapeEnd) # !subst("_", "", !substr(blockless, shapeEnd)))]);
+}
 class MatrixCore<dag written, dag read, Family kind, list<Entry> entries> : VALU<written, read, kind, entries> {
+  let aliases = Joined<NAME>.all;
   let flags = [IsVALU, IsMFMA];
   let options = [Option<CBSZ>, Option<ABID>, Option<BLGP>];
   let hook = !if(Mentions<NAME, "F8F6F4">.value, ?, Mfma<!subst("F8F6F4", "FP8", NAME)>);

@@ -129,6 +129,6 @@ let flags = [IsVALU, IsDot] in {
 
 // AGPRs.
 def V_ACCVGPR_READ_B32 : VALU<(outs VReg<i32>:$vdst), (ins AReg<i32>:$src0), Vop3p,
-    [From<GFX908, 0x58>], [(set $vdst, $src0)]>;
+    [From<GFX908, 0x58>], [(set $vdst, $src0)]>, Alias<"v_accvgpr_read">;
 def V_ACCVGPR_WRITE_B32 : VALU<(outs AReg<i32>:$vdst), (ins VSrc<i32>:$src0), Vop3p,
-    [From<GFX908, 0x59>], [(set $vdst, $src0)]>;
+    [From<GFX908, 0x59>], [(set $vdst, $src0)]>, Alias<"v_accvgpr_write">;

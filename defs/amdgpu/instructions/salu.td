@@ -35,8 +35,8 @@ def S_ADDC_U32 : SOP2C<[i32], (add (add $src0, $src1), (zext (i1 SCC))), (add_ca
     [From<GFX6, 0x04>, From<GFX12, 0x04, "s_add_co_ci_u32">]>;
 def S_SUBB_U32 : SOP2C<[i32], (sub (sub $src0, $src1), (zext (i1 SCC))), (sub_borrow $src0, $src1, SCC),
     [From<GFX6, 0x05>, From<GFX12, 0x05, "s_sub_co_ci_u32">]>;
-def S_ADD_NC_U64 : SOP2<[i64], (add $src0, $src1), [From<GFX12, 0x53>]>;
-def S_SUB_NC_U64 : SOP2<[i64], (sub $src0, $src1), [From<GFX12, 0x54>]>;
+def S_ADD_NC_U64 : SOP2<[i64], (add $src0, $src1), [From<GFX12, 0x53>]>, Alias<"s_add_u64">;
+def S_SUB_NC_U64 : SOP2<[i64], (sub $src0, $src1), [From<GFX12, 0x54>]>, Alias<"s_sub_u64">;
 def S_ADDK_I32 : SOPKUpdate<(add $src0, $imm),
     [From<GFX6, 0x0f>, From<GFX8, 0x0e>, From<GFX10, 0x0f>,
      From<GFX12, 0x0f, "s_addk_co_i32">], [(set SCC, (sadd_overflow $src0, $imm))]>;

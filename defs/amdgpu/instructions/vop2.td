@@ -114,18 +114,18 @@ class VOP2CarryIn<dag value, dag carry, list<Entry> entries>
 def V_ADD_CO_U32 : VOP2Carry<(add $src0, $src1), (uadd_overflow $src0, $src1),
     [From<GFX6, 0x25, "v_add_i32">, From<GFX8, 0x19, "v_add_u32">, From<GFX9, 0x19, "v_add_co_u32">,
      From<GFX10, 0x30f, as = Vop3WithCarry>, From<GFX11, 0x300>]>,
-    Saturates<(uadd_sat $src0, $src1)>;
+    Saturates<(uadd_sat $src0, $src1)>, Alias<"v_add_co_u32">;
 def V_SUB_CO_U32 : VOP2Carry<(sub $src0, $src1), (usub_overflow $src0, $src1),
     [From<GFX6, 0x26, "v_sub_i32">, From<GFX8, 0x1a, "v_sub_u32">, From<GFX9, 0x1a, "v_sub_co_u32">,
      From<GFX10, 0x310, as = Vop3WithCarry>, From<GFX11, 0x301>]>,
-    Saturates<(usub_sat $src0, $src1)>;
+    Saturates<(usub_sat $src0, $src1)>, Alias<"v_sub_co_u32">;
 def V_SUBREV_CO_U32 : VOP2Carry<(sub $src1, $src0), (usub_overflow $src1, $src0),
     [From<GFX6, 0x27, "v_subrev_i32">, From<GFX8, 0x1b, "v_subrev_u32">, From<GFX9, 0x1b, "v_subrev_co_u32">,
      From<GFX10, 0x319, as = Vop3WithCarry>, From<GFX11, 0x302>]>,
     Saturates<(usub_sat $src1, $src0)>, Reversed;
 def V_ADDC_CO_U32 : VOP2CarryIn<(add (add $src0, $src1), (zext $src2)), (add_carry $src0, $src1, $src2),
     [From<GFX6, 0x28, "v_addc_u32">, From<GFX8, 0x1c>, From<GFX9, 0x1c, "v_addc_co_u32">,
-     From<GFX10, 0x28, "v_add_co_ci_u32">, From<GFX11, 0x20>]>;
+     From<GFX10, 0x28, "v_add_co_ci_u32">, From<GFX11, 0x20>]>, Alias<"v_subrev_co_u32">;
 def V_SUBB_CO_U32 : VOP2CarryIn<(sub (sub $src0, $src1), (zext $src2)), (sub_borrow $src0, $src1, $src2),
     [From<GFX6, 0x29, "v_subb_u32">, From<GFX8, 0x1d>, From<GFX9, 0x1d, "v_subb_co_u32">,
      From<GFX10, 0x29, "v_sub_co_ci_u32">, From<GFX11, 0x21>]>;

@@ -146,7 +146,7 @@ def V_ADD_I32 : VOP3x2<[i32], (add $src0, $src1),
 def V_SUB_I32 : VOP3x2<[i32], (sub $src0, $src1),
     [From<GFX9, 0x29d>, From<GFX10, 0x376, "v_sub_nc_i32">, From<GFX11, 0x325>]>, Saturates<(ssub_sat $src0, $src1)>;
 def V_ADD3_U32 : VOP3<[i32], (add (add $src0, $src1), $src2),
-    [From<GFX9, 0x1ff>, From<GFX10, 0x36d>, From<GFX11, 0x255>]>;
+    [From<GFX9, 0x1ff>, From<GFX10, 0x36d>, From<GFX11, 0x255>]>, Alias<"v_add3_nc_u32">;
 def V_LSHL_ADD_U32 : VOP3<[i32], (add (shl_masked $src0, $src1), $src2),
     [From<GFX9, 0x1fd>, From<GFX10, 0x346>, From<GFX11, 0x246>]>;
 // Only amounts up to 4 are defined.
@@ -154,12 +154,12 @@ def V_LSHL_ADD_U64 : VOP3<[i64, i64, i32, i64], (add (shl_masked $src0, (and $sr
 def V_ADD_LSHL_U32 : VOP3<[i32], (shl_masked (add $src0, $src1), $src2),
     [From<GFX9, 0x1fe>, From<GFX10, 0x347>, From<GFX11, 0x247>]>;
 def V_XAD_U32 : VOP3<[i32], (add (xor $src0, $src1), $src2),
-    [From<GFX9, 0x1f3>, From<GFX10, 0x345>, From<GFX11, 0x245>]>;
+    [From<GFX9, 0x1f3>, From<GFX10, 0x345>, From<GFX11, 0x245>]>, Alias<"v_xor_add_u32">;
 
 // Products.
 let family = Vop3Only in {
   def V_MUL_LO_U32 : VOP3x2<[i32], (mul $src0, $src1),
-      [From<GFX6, 0x169>, From<GFX8, 0x285>, From<GFX10, 0x169>, From<GFX11, 0x32c>]>;
+      [From<GFX6, 0x169>, From<GFX8, 0x285>, From<GFX10, 0x169>, From<GFX11, 0x32c>]>, Alias<"v_mul_lo_i32">;
   def V_MUL_LO_I32 : VOP3x2<[i32], (mul $src0, $src1),
       [From<GFX6, 0x16b>, Removed<GFX8>, From<GFX10, 0x16b>, Removed<GFX10_3>]>;
   def V_MUL_HI_U32 : VOP3x2<[i32], (umulh $src0, $src1),

@@ -1,15 +1,16 @@
 //! The object that is being built.
 
 use opsmith_mc::{Inst, RegisterFile, Subtarget};
-use opsmith_object::{Object, Section, Symbol, elf};
+use opsmith_object::{Object, Place, Section, Symbol, elf};
 use rustc_hash::FxHashSet;
 
 use crate::expression::Node;
+use crate::sections::Sections;
 use crate::symbols::{Definition, Symbols};
 use crate::{Conventions, Diagnostic, Expr, Location, Problem, SymbolId};
 
 /// A slip in a count must not fill memory.
-const LARGEST_SECTION: u64 = 1 << 28;
+pub(crate) const LARGEST_SECTION: u64 = 1 << 28;
 const LARGEST_ZEROS: u64 = 1 << 40;
 
 /// The state of an assembly, which a [`Dialect`](crate::Dialect) adds to.
@@ -20,6 +21,9 @@ pub struct Assembler {
     /// The symbols come at the end, and until then relocations count in `symbols`.
     pub(crate) object: Object,
     pub(crate) section: usize,
+    pub(crate) sections: Sections,
+    /// `.altmacro` is in force.
+    pub(crate) alternate_macros: bool,
     pub(crate) symbols: Symbols,
     pub(crate) nodes: Vec<Node>,
     pub(crate) fixups: Vec<Fixup>,
@@ -53,7 +57,7 @@ pub(crate) struct Branch {
 }
 
 impl Assembler {
-    pub(crate) fn new(subtarget: &Subtarget, conventions: &Conventions, padded_branches: FxHashSet<usize>) -> Self {
+    pub(crate) fn new(subtarget: &Subtarget, conventions: &Conventions) -> Self {
         let mut object = Object::default();
         let section = object.section_named(".text");
         object.sections[section].align = conventions.instruction_align;
@@ -62,12 +66,14 @@ impl Assembler {
             conventions: conventions.clone(),
             object,
             section,
+            sections: Sections::default(),
+            alternate_macros: false,
             symbols: Symbols::default(),
             nodes: Vec::new(),
             fixups: Vec::new(),
             named_fixups: Vec::new(),
             branches: Vec::new(),
-            padded_branches,
+            padded_branches: FxHashSet::default(),
             register_counts: Vec::new(),
             location: Location::default(),
             files: Vec::new(),
@@ -111,13 +117,18 @@ impl Assembler {
         &mut self.symbols[symbol].symbol
     }
 
+    /// Whether a symbol is a label or has been set.
+    pub fn is_defined(&self, symbol: SymbolId) -> bool {
+        self.symbols[symbol].definition != Definition::None
+    }
+
     pub(crate) fn here(&self) -> Definition {
         Definition::Label { section: self.section as u32, offset: self.object.sections[self.section].size() }
     }
 
     /// Makes a symbol a label for the current place.
     pub fn define(&mut self, symbol: SymbolId) -> Result<(), String> {
-        if self.symbols[symbol].definition != Definition::None {
+        if self.is_defined(symbol) || self.symbols[symbol].symbol.place != Place::Undefined {
             return Err(format!("`{}` is already defined", self.symbols[symbol].symbol.name));
         }
         self.symbols[symbol].definition = self.here();
@@ -129,6 +140,9 @@ impl Assembler {
         if let Definition::Label { .. } = self.symbols[symbol].definition {
             return Err(format!("`{}` is already a label", self.symbols[symbol].symbol.name));
         }
+        if self.symbols[symbol].symbol.place != Place::Undefined {
+            return Err(format!("`{}` is already defined", self.symbols[symbol].symbol.name));
+        }
         self.symbols[symbol].definition = Definition::Alias(value);
         Ok(())
     }
@@ -137,7 +151,7 @@ impl Assembler {
     pub fn predefine(&mut self, name: &str, value: i64) -> SymbolId {
         let symbol = self.symbol(name);
         self.symbols[symbol].definition = Definition::Alias(Expr::Constant(value));
-        self.symbols[symbol].is_predefined = true;
+        self.symbols[symbol].is_unlisted = true;
         symbol
     }
 

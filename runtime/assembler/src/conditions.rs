@@ -1,6 +1,5 @@
 //! `.if` and its kin.
 
-use crate::symbols::Definition;
 use crate::{Assembler, Cursor, Location, Problem};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,10 +79,7 @@ fn test(suffix: &str) -> Option<Test> {
 }
 
 fn is_defined(assembler: &mut Assembler, cursor: &mut Cursor) -> Result<bool, Problem> {
-    Ok(assembler
-        .symbols
-        .find(&cursor.name()?)
-        .is_some_and(|symbol| assembler.symbols[symbol].definition != Definition::None))
+    Ok(assembler.symbols.find(&cursor.name()?).is_some_and(|symbol| assembler.is_defined(symbol)))
 }
 
 fn are_same(cursor: &mut Cursor) -> Result<bool, Problem> {

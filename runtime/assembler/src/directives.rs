@@ -1,50 +1,20 @@
-//! The directives for sections, symbols and data.
+//! The directives for symbols and data.
 
 use opsmith_object::elf;
 
 use crate::assembler::Fixup;
-use crate::symbols::Definition;
+use crate::expression::{Node, integer};
 use crate::{Assembler, Cursor, Expr, Problem};
 
 /// `.p2align` takes no more.
 const LARGEST_ALIGNMENT_LOG2: i64 = 24;
-
-/// Where `.previous` and `.popsection` go back to.
-#[derive(Default)]
-pub(crate) struct SectionHistory {
-    previous: Option<usize>,
-    stack: Vec<(usize, Option<usize>)>,
-}
+/// Debug information is not written, and these change neither code nor data.
+const IGNORED: [&str; 6] = [".file", ".line", ".loc", ".ident", ".addrsig", ".addrsig_sym"];
 
 impl Assembler {
     /// Carries out a directive, or returns `None` if it is not one of these.
-    pub(crate) fn directive(
-        &mut self,
-        name: &str,
-        cursor: &mut Cursor,
-        history: &mut SectionHistory,
-    ) -> Option<Result<(), Problem>> {
+    pub(crate) fn directive(&mut self, name: &str, cursor: &mut Cursor) -> Option<Result<(), Problem>> {
         Some(match name {
-            ".text" | ".data" | ".bss" | ".rodata" => {
-                self.enter(name, history);
-                Ok(())
-            }
-            ".section" => self.section_directive(cursor, history),
-            ".pushsection" => {
-                history.stack.push((self.section, history.previous));
-                self.section_directive(cursor, history)
-            }
-            ".popsection" => {
-                let popped = history.stack.pop().ok_or_else(|| cursor.problem("there is no .pushsection to undo"));
-                popped.map(|saved| (self.section, history.previous) = saved)
-            }
-            ".previous" => {
-                let previous = history.previous.replace(self.section);
-                previous
-                    .map(|section| self.section = section)
-                    .ok_or_else(|| cursor.problem("there is no previous section"))
-            }
-
             ".globl" | ".global" => self.each_symbol(cursor, |symbol| symbol.binding = elf::STB_GLOBAL),
             ".weak" => self.each_symbol(cursor, |symbol| symbol.binding = elf::STB_WEAK),
             ".local" => self.each_symbol(cursor, |symbol| symbol.binding = elf::STB_LOCAL),
@@ -54,15 +24,22 @@ impl Assembler {
             ".internal" => self.each_symbol(cursor, |symbol| symbol.visibility = elf::STV_INTERNAL),
             ".type" => self.symbol_type(cursor),
             ".size" => self.symbol_size(cursor),
-            ".set" | ".equ" | ".equiv" => self.set(cursor, name == ".equiv"),
-            ".comm" | ".lcomm" => self.common(cursor, name == ".comm"),
+            ".weakref" => self.weak_reference(cursor),
+            ".comm" | ".common" | ".lcomm" => self.common(cursor, name != ".lcomm"),
 
-            ".byte" => self.integers(cursor, 1),
-            ".short" | ".hword" | ".2byte" => self.integers(cursor, 2),
-            ".long" | ".int" | ".4byte" => self.integers(cursor, 4),
-            ".quad" | ".8byte" => self.integers(cursor, 8),
-            ".float" | ".single" => self.reals(cursor, |text| text.parse().ok().map(f32::to_le_bytes)),
-            ".double" => self.reals(cursor, |text| text.parse().ok().map(f64::to_le_bytes)),
+            ".byte" | ".dc.b" => self.integers(cursor, 1),
+            ".short" | ".hword" | ".value" | ".2byte" | ".dc" | ".dc.w" => self.integers(cursor, 2),
+            ".long" | ".int" | ".4byte" | ".dc.l" => self.integers(cursor, 4),
+            ".quad" | ".8byte" | ".dc.a" => self.integers(cursor, 8),
+            ".octa" => self.each(cursor, |this, cursor| {
+                let start = *cursor;
+                let number = integer(cursor.word()).ok_or_else(|| start.problem("expected a 128-bit integer"))?;
+                Ok(this.append(&number.to_le_bytes(), 1))
+            }),
+            ".float" | ".single" | ".dc.s" => {
+                self.reals(cursor, |text| real(text, |number| number as f32).map(f32::to_le_bytes))
+            }
+            ".double" | ".dc.d" => self.reals(cursor, |text| real(text, |number| number).map(f64::to_le_bytes)),
             ".ascii" => self.strings(cursor, &[]),
             ".asciz" | ".string" => self.strings(cursor, &[0]),
             ".zero" | ".skip" | ".space" => self.space(cursor),
@@ -76,74 +53,13 @@ impl Assembler {
             ".balignw" => self.align(cursor, false, 2),
             ".balignl" => self.align(cursor, false, 4),
 
-            // Debug information is not written, and these change neither code nor data.
-            _ if [".file", ".loc", ".ident", ".addrsig", ".addrsig_sym"].contains(&name)
-                || name.starts_with(".cfi_") =>
-            {
+            _ if IGNORED.contains(&name) || name.starts_with(".cfi_") => {
                 cursor.take_rest();
                 Ok(())
             }
             ".uleb128" | ".sleb128" => self.variable_integers(cursor, name == ".sleb128"),
-            _ => return None,
+            _ => return self.section_directive(name, cursor),
         })
-    }
-
-    /// Returns whether the section is new.
-    fn enter(&mut self, name: &str, history: &mut SectionHistory) -> bool {
-        let count = self.object.sections.len();
-        history.previous = Some(std::mem::replace(&mut self.section, self.object.section_named(name)));
-        self.section == count
-    }
-
-    /// `.section name, "flags", @type, entry size`, or `.section name, #alloc, #write`.
-    fn section_directive(&mut self, cursor: &mut Cursor, history: &mut SectionHistory) -> Result<(), Problem> {
-        let name = if cursor.peek() == Some(b'"') {
-            cursor.text()?
-        } else {
-            cursor.rest().split([',', ' ', '\t']).next().unwrap_or("").into()
-        };
-        if name.is_empty() || name.contains('\0') {
-            return Err(cursor.problem("expected a section's name"));
-        }
-        cursor.eat(&name);
-        let is_new = self.enter(&name, history);
-        let (mut flags, mut kind, mut entry_size) = (0, None, 0);
-        while cursor.eat(",") {
-            let start = *cursor;
-            if cursor.peek() == Some(b'"') {
-                for letter in cursor.string()? {
-                    flags |= section_flag(letter)
-                        .ok_or_else(|| start.problem(format!("unknown section flag `{}`", char::from(letter))))?;
-                }
-            } else if cursor.eat("#") {
-                let letter = [("alloc", b'a'), ("write", b'w'), ("execinstr", b'x')]
-                    .into_iter()
-                    .find(|(word, _)| cursor.eat(word));
-                flags |= letter
-                    .and_then(|(_, letter)| section_flag(letter))
-                    .ok_or_else(|| start.problem("unknown section flag"))?;
-            } else if cursor.eat("@") || cursor.eat("%") {
-                kind = Some(match cursor.word() {
-                    "progbits" => elf::SHT_PROGBITS,
-                    "nobits" => elf::SHT_NOBITS,
-                    "note" => elf::SHT_NOTE,
-                    "init_array" => elf::SHT_INIT_ARRAY,
-                    "fini_array" => elf::SHT_FINI_ARRAY,
-                    _ => return Err(start.problem("unknown section type")),
-                });
-            } else if flags & elf::SHF_MERGE != 0 && entry_size == 0 {
-                entry_size = self.constant(cursor)? as u64;
-            } else {
-                // A group's name and its linkage.
-                cursor.name()?;
-            }
-        }
-        if is_new {
-            let section = self.current();
-            (section.flags, section.kind, section.entry_size) =
-                (section.flags | flags, kind.unwrap_or(section.kind), entry_size);
-        }
-        Ok(())
     }
 
     fn each<T>(
@@ -195,15 +111,15 @@ impl Assembler {
         Ok(())
     }
 
-    fn set(&mut self, cursor: &mut Cursor, only_once: bool) -> Result<(), Problem> {
-        let start = *cursor;
-        let symbol = self.symbol(&cursor.name()?);
+    /// `.weakref alias, target`.
+    fn weak_reference(&mut self, cursor: &mut Cursor) -> Result<(), Problem> {
+        let (start, alias) = (*cursor, self.symbol(&cursor.name()?));
         cursor.expect(",")?;
-        if only_once && self.symbols[symbol].definition != Definition::None {
-            return Err(start.problem("the symbol is already defined"));
-        }
-        let value = self.expression(cursor)?;
-        self.assign(symbol, value).map_err(|message| start.problem(message))
+        let target = self.symbol(&cursor.name()?);
+        let value = self.keep(Node::Symbol(target, None));
+        self.assign(alias, value).map_err(|message| start.problem(message))?;
+        (self.symbols[alias].is_unlisted, self.symbols[target].has_weak_alias) = (true, true);
+        Ok(())
     }
 
     /// `.comm name, size, alignment`. The space goes into `.bss` at once, under a weak symbol.
@@ -261,13 +177,13 @@ impl Assembler {
         self.each(cursor, |this, cursor| Ok(this.append(&[&cursor.string()?, end].concat(), 1)))
     }
 
-    fn count(&mut self, cursor: &mut Cursor) -> Result<u64, Problem> {
+    pub(crate) fn count(&mut self, cursor: &mut Cursor) -> Result<u64, Problem> {
         let start = *cursor;
         self.constant(cursor)?.try_into().map_err(|_| start.problem("the count is negative"))
     }
 
     /// The next operand, unless it is left out.
-    fn optional(&mut self, cursor: &mut Cursor) -> Result<Option<i64>, Problem> {
+    pub(crate) fn optional(&mut self, cursor: &mut Cursor) -> Result<Option<i64>, Problem> {
         (cursor.eat(",") && cursor.peek() != Some(b',')).then(|| self.constant(cursor)).transpose()
     }
 
@@ -348,16 +264,11 @@ impl Assembler {
     }
 }
 
-fn section_flag(letter: u8) -> Option<u32> {
-    Some(match letter {
-        b'a' => elf::SHF_ALLOC,
-        b'w' => elf::SHF_WRITE,
-        b'x' => elf::SHF_EXECINSTR,
-        b'M' => elf::SHF_MERGE,
-        b'S' => elf::SHF_STRINGS,
-        b'e' => elf::SHF_EXCLUDE,
-        // Groups are not written. Their symbols are weak, so a linker still keeps one definition.
-        b'G' => 0,
-        _ => return None,
-    })
+/// A float in decimal, which is rounded once, or in hexadecimal.
+fn real<T: std::str::FromStr>(text: &str, narrow: fn(f64) -> T) -> Option<T> {
+    let (sign, magnitude) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
+    match opsmith_mc::hex_float(magnitude) {
+        Some((number, length)) => (length == magnitude.len()).then(|| narrow(sign * number)),
+        None => text.parse().ok(),
+    }
 }

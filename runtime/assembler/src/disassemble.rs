@@ -9,23 +9,35 @@ use opsmith_object::{Object, Place, Relocation, Section, Symbol, elf};
 use crate::instruction::{print_word, write_encoding};
 use crate::{Conventions, quoted, quoted_operand};
 
+/// What a target knows of the code that follows a symbol.
+#[derive(Clone, Debug, Default)]
+pub struct Opening {
+    /// How many bytes of data stand before it.
+    pub data: usize,
+    /// What it is read as, if the symbol tells, and the line that has an assembler read it so.
+    pub subtarget: Option<(Subtarget, String)>,
+}
+
 /// Appends an object, less its notes and debug information, to `out` as text that assembles to the same contents.
-///
-/// `data_at` says how many bytes of data stand at the start of a function, before its code.
 pub fn disassemble(
     subtarget: &Subtarget,
     conventions: &Conventions,
     object: &Object,
-    data_at: impl Fn(&Symbol) -> usize,
+    opening: impl Fn(&Symbol) -> Opening,
     show_encoding: bool,
     out: &mut String,
 ) {
+    let mut setting = String::new();
     for symbol in
         object.symbols.iter().filter(|symbol| symbol.place == Place::Absolute && symbol.binding != elf::STB_LOCAL)
     {
         declare(symbol, out);
         let _ = writeln!(out, "\t.set\t{}, {}", quoted(&symbol.name), symbol.value);
     }
+    // A mention is enough to declare the others that are defined elsewhere.
+    let is_special = |symbol: &&Symbol| symbol.binding == elf::STB_WEAK || symbol.visibility != elf::STV_DEFAULT;
+    let elsewhere = object.symbols.iter().filter(|it| matches!(it.place, Place::Undefined | Place::Reserved(_)));
+    elsewhere.filter(is_special).for_each(|symbol| declare(symbol, out));
     for (index, section) in object.sections.iter().enumerate() {
         let is_for_tools = [".debug", ".comment"].iter().any(|start| section.name.starts_with(start));
         if is_for_tools || section.kind == elf::SHT_NOTE || section.size() == 0 {
@@ -51,7 +63,8 @@ pub fn disassemble(
             }
         }
         let mut printer = Printer {
-            subtarget,
+            subtarget: *subtarget,
+            setting: &mut setting,
             conventions,
             object,
             index,
@@ -61,12 +74,14 @@ pub fn disassemble(
             show_encoding,
             out,
         };
-        printer.section(&symbols, &data_at);
+        printer.section(&symbols, &opening);
     }
 }
 
 struct Printer<'a> {
-    subtarget: &'a Subtarget,
+    subtarget: Subtarget,
+    /// The last line that told the assembler what to read code as.
+    setting: &'a mut String,
     conventions: &'a Conventions,
     object: &'a Object,
     index: usize,
@@ -75,6 +90,17 @@ struct Printer<'a> {
     named_relocations: BTreeMap<u64, Vec<(&'a Relocation, &'static str)>>,
     show_encoding: bool,
     out: &'a mut String,
+}
+
+/// The part of a section from one symbol to the next: data, and then code.
+struct Piece<'a> {
+    symbols: &'a [&'a Symbol],
+    start: u64,
+    code: u64,
+    end: u64,
+    subtarget: Subtarget,
+    setting: Option<String>,
+    decoded: Vec<(usize, Option<opsmith_mc::Decoded>)>,
 }
 
 /// Prints any label or symbol as one text.
@@ -113,7 +139,7 @@ fn declare(symbol: &Symbol, out: &mut String) {
 }
 
 impl Printer<'_> {
-    fn section(&mut self, symbols: &BTreeMap<u64, Vec<&Symbol>>, data_at: &dyn Fn(&Symbol) -> usize) {
+    fn section(&mut self, symbols: &BTreeMap<u64, Vec<&Symbol>>, opening: &dyn Fn(&Symbol) -> Opening) {
         let section = self.section;
         let flags = [(section.is_loaded(), "a"), (section.is_writable(), "w"), (section.is_executable(), "x")];
         let flags: String = flags.into_iter().filter_map(|(has, letter)| has.then_some(letter)).collect();
@@ -122,29 +148,37 @@ impl Printer<'_> {
         let _ = writeln!(self.out, "\t.p2align\t{}\n{}:", section.align.max(1).ilog2(), section_label(self.index));
 
         let starts: Vec<u64> = [0].into_iter().chain(symbols.keys().copied().filter(|&start| start != 0)).collect();
-        let pieces = starts.iter().enumerate().map(|(index, &start)| {
-            let (end, here) = (
-                starts.get(index + 1).copied().unwrap_or(section.size()),
-                symbols.get(&start).map_or(&[][..], Vec::as_slice),
-            );
-            let data = if section.is_executable() {
-                here.iter().map(|symbol| data_at(symbol) as u64).max().unwrap_or(0)
-            } else {
-                u64::MAX
-            };
-            let code = if section.kind == elf::SHT_NOBITS { end } else { start.saturating_add(data).min(end) };
-            (here, start, code, end)
-        });
+        let mut pieces = Vec::new();
+        for (index, &start) in starts.iter().enumerate() {
+            let end = starts.get(index + 1).copied().unwrap_or(section.size());
+            let here = symbols.get(&start).map_or(&[][..], Vec::as_slice);
+            let (mut code, mut switch) = (end, None);
+            if section.is_executable() && section.kind != elf::SHT_NOBITS {
+                code = start;
+                for opening in here.iter().map(|symbol| opening(symbol)) {
+                    code = code.max(start + opening.data as u64).min(end);
+                    switch = switch.or(opening.subtarget);
+                }
+            }
+            self.subtarget = switch.as_ref().map_or(self.subtarget, |(subtarget, _)| *subtarget);
+            let (subtarget, setting) = (self.subtarget, switch.map(|(_, line)| line));
+            let decoded = self.decode(code as usize, end as usize);
+            pieces.push(Piece { symbols: here, start, code, end, subtarget, setting, decoded });
+        }
         // A branch gets a label only if it lands on an instruction.
-        let decoded: Vec<_> =
-            pieces.clone().map(|(_, _, code, end)| self.decode(code as usize, end as usize)).collect();
-        let mut is_target: BTreeMap<usize, bool> = decoded.iter().flatten().map(|(at, _)| (*at, false)).collect();
-        for (at, packet) in decoded.iter().flatten() {
+        let decoded = pieces.iter().flat_map(|piece| &piece.decoded);
+        let mut is_target: BTreeMap<usize, bool> = decoded.clone().map(|(at, _)| (*at, false)).collect();
+        for (at, packet) in decoded {
             if let Some(flag) = self.target(*at, packet).and_then(|target| is_target.get_mut(&target)) {
                 *flag = true;
             }
         }
-        for ((here, start, code, end), decoded) in pieces.zip(&decoded) {
+        for Piece { symbols: here, start, code, end, subtarget, setting, decoded } in pieces {
+            self.subtarget = subtarget;
+            if let Some(line) = setting.filter(|line| line != self.setting) {
+                let _ = writeln!(self.out, "\t{line}");
+                *self.setting = line;
+            }
             for symbol in here {
                 declare(symbol, self.out);
                 let _ = writeln!(self.out, "{}:", quoted(&symbol.name));
@@ -235,7 +269,7 @@ impl Printer<'_> {
             spelt.0 = text;
         }
         self.out.push('\t');
-        print_word(self.subtarget, &packet.inst, packet.partner.as_ref(), &spelt, self.out);
+        print_word(&self.subtarget, &packet.inst, packet.partner.as_ref(), &spelt, self.out);
         if self.show_encoding {
             write_encoding(&self.section.data[at..at + packet.size], self.conventions.comment, self.out);
         }

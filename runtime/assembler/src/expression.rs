@@ -80,6 +80,18 @@ pub(crate) struct Value {
     pub relocation: Option<u8>,
 }
 
+/// An integer as C writes it, with or without a suffix for its type.
+pub(crate) fn integer(word: &str) -> Option<u128> {
+    let word = word.trim_end_matches(['u', 'U', 'l', 'L']);
+    let (digits, radix) = match word.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&word[2..], 16),
+        [b'0', b'b' | b'B', ..] => (&word[2..], 2),
+        [b'0', ..] => (word, 8),
+        _ => (word, 10),
+    };
+    u128::from_str_radix(digits, radix).ok()
+}
+
 impl Assembler {
     /// Reads an expression.
     pub fn expression(&mut self, cursor: &mut Cursor) -> Result<Expr, Problem> {
@@ -161,13 +173,7 @@ impl Assembler {
             let label = self.symbols.numbered(number, word.ends_with('f'));
             return Some(self.keep(Node::Symbol(label, None)));
         }
-        let (digits, radix) = match word.as_bytes() {
-            [b'0', b'x' | b'X', ..] => (&word[2..], 16),
-            [b'0', b'b' | b'B', ..] => (&word[2..], 2),
-            [b'0', ..] => (word, 8),
-            _ => (word, 10),
-        };
-        u64::from_str_radix(digits, radix).ok().map(|number| Expr::Constant(number as i64))
+        u64::try_from(integer(word)?).ok().map(|number| Expr::Constant(number as i64))
     }
 
     fn call(&mut self, function: usize, cursor: &mut Cursor, depth: u32) -> Result<Expr, Problem> {
@@ -185,6 +191,7 @@ impl Assembler {
 
     fn reference(&mut self, name: &str, cursor: &mut Cursor) -> Result<Expr, Problem> {
         let symbol = if name == "." { self.symbols.anonymous(self.here()) } else { self.symbols.named(name) };
+        self.symbols[symbol].is_mentioned = true;
         let mut relocation = None;
         if cursor.eat("@") {
             let rest = cursor.rest();

@@ -165,7 +165,10 @@ impl Assembler {
             (_, Some((section, offset))) => {
                 (symbol.place, symbol.value) = (Place::Section(section), offset.wrapping_add_signed(value.constant));
             }
-            (Some(_), None) if symbol.binding == elf::STB_LOCAL => symbol.binding = elf::STB_GLOBAL,
+            (Some(_), None) if symbol.binding == elf::STB_LOCAL => {
+                symbol.binding =
+                    if entry.has_weak_alias && !entry.is_mentioned { elf::STB_WEAK } else { elf::STB_GLOBAL };
+            }
             (Some(_), None) => {}
         }
         Ok(symbol)

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use opsmith_mc::Subtarget;
+use opsmith_mc::{DecodeError, Subtarget};
 
 use crate::instruction::write_encoding;
 use crate::{Conventions, Diagnostic, Options};
@@ -86,12 +86,12 @@ fn is_separator(byte: u8) -> bool {
     byte.is_ascii_whitespace() || matches!(byte, b',' | b'[' | b']' | b'#')
 }
 
-/// The value of each hexadecimal digit, and more than a byte holds for anything else.
-const DIGITS: [u16; 256] = {
-    let (mut digits, mut byte) = ([0x100; 256], 0);
+/// The value of each hexadecimal digit, and more than a word holds for anything else.
+static DIGITS: [u64; 256] = {
+    let (mut digits, mut byte) = ([1 << 32; 256], 0);
     while byte < 128 {
         if let Some(digit) = (byte as u8 as char).to_digit(16) {
-            digits[byte] = digit as u16;
+            digits[byte] = digit as u64;
         }
         byte += 1;
     }
@@ -102,22 +102,21 @@ const DIGITS: [u16; 256] = {
 const STRIDE: usize = 5;
 
 /// Appends the bytes written in that way that `text` starts with, four at a time, and gives their text's length.
-#[inline]
+#[inline(always)]
 fn usual_numbers(text: &[u8], bytes: &mut Vec<u8>) -> usize {
+    const FRAME: u128 = u128::from_le_bytes(*b"0x\0\0,0x\0\0,0x\0\0,0");
+    const IN_FRAME: u128 = u128::from_le_bytes(*b"\xff\xff\0\0\xff\xff\xff\0\0\xff\xff\xff\0\0\xff\xff");
     let mut length = 0;
-    while let Some(four) = text[length..].first_chunk::<{ 4 * STRIDE }>() {
-        let (mut word, mut is_wrong) = (0, !matches!(four[4 * STRIDE - 1], b',' | b']'));
-        for (index, &[zero, x, high, low, after]) in four.as_chunks::<STRIDE>().0.iter().enumerate() {
-            let value = DIGITS[usize::from(high)] << 4 | DIGITS[usize::from(low)];
-            is_wrong |= ([zero, x] != *b"0x") | (value > 0xff) | (index < 3 && after != b',');
-            word |= u32::from(value) << (8 * index);
-        }
-        if is_wrong {
-            break;
-        }
+    while let Some(four @ &[ref head @ .., b'x', _, _, end @ (b',' | b']')]) =
+        text[length..].first_chunk::<{ 4 * STRIDE }>()
+    {
+        let digit = |at: usize| DIGITS[usize::from(four[at])];
+        let byte = |index: usize| (digit(STRIDE * index + 2) << 4 | digit(STRIDE * index + 3)) << (8 * index);
+        let word = u32::try_from(byte(0) | byte(1) | byte(2) | byte(3));
+        let (Ok(word), FRAME) = (word, u128::from_le_bytes(*head) & IN_FRAME) else { break };
         bytes.extend_from_slice(&word.to_le_bytes());
         length += 4 * STRIDE;
-        if four[4 * STRIDE - 1] == b']' {
+        if end == b']' {
             return length - 1;
         }
     }
@@ -138,8 +137,37 @@ fn number(text: &[u8]) -> (Option<u8>, usize) {
 }
 
 impl Reader<'_> {
+    /// Disassembles the lines from `at` on that are each one instruction in a group, and gives where they end.
+    fn usual_lines(&mut self, text: &[u8], mut at: usize) -> usize {
+        while text.get(at) == Some(&b'[') && self.group.is_none() && self.bytes.is_empty() {
+            let (end, printed) = (at + 1 + usual_numbers(&text[at + 1..], &mut self.bytes), self.out.len());
+            let is_usual = text[end..].starts_with(b"]\n") && self.instruction(0) == Ok(self.bytes.len());
+            self.bytes.clear();
+            if !is_usual {
+                self.out.truncate(printed);
+                break;
+            }
+            at = end + 2;
+        }
+        at
+    }
+
+    /// Prints the instruction at this index of the bytes, and gives its size.
+    #[inline(always)]
+    fn instruction(&mut self, at: usize) -> Result<usize, DecodeError> {
+        self.out.push('\t');
+        let size = self.subtarget.disassemble(&self.bytes[at..], &mut self.out).inspect_err(|_| _ = self.out.pop())?;
+        if self.options.show_encoding {
+            write_encoding(&self.bytes[at..at + size], self.conventions.comment, &mut self.out);
+        }
+        self.out.push('\n');
+        Ok(size)
+    }
+
     fn read(&mut self, text: &[u8], mut at: usize) {
-        while let Some(&byte) = text.get(at) {
+        loop {
+            at = self.usual_lines(text, at);
+            let Some(&byte) = text.get(at) else { return };
             let (first, mut length) = (self.bytes.len(), 1);
             match byte {
                 b'#' => length = text[at..].iter().position(|&byte| byte == b'\n').unwrap_or(text.len() - at),
@@ -179,17 +207,9 @@ impl Reader<'_> {
     fn decode(&mut self, text: &[u8]) {
         let (mut at, in_group) = (0, self.group.is_some());
         while at < self.bytes.len() {
-            self.out.push('\t');
-            match self.subtarget.disassemble(&self.bytes[at..], &mut self.out) {
-                Ok(size) => {
-                    if self.options.show_encoding {
-                        write_encoding(&self.bytes[at..at + size], self.conventions.comment, &mut self.out);
-                    }
-                    self.out.push('\n');
-                    at += size;
-                }
+            match self.instruction(at) {
+                Ok(size) => at += size,
                 Err(error) => {
-                    self.out.pop();
                     let (first, place) = self.places[self.places.partition_point(|run| run.0 <= at) - 1];
                     self.report(text, place + STRIDE * (at - first), &error.to_string(), !in_group);
                     at = if in_group { self.bytes.len() } else { at + self.conventions.instruction_align as usize };

@@ -32,6 +32,10 @@ impl Assembler {
             }
             out.push('\n');
         }
+        if let Some((_, message)) = self.conventions.refused_modifiers.iter().find(|it| parsed.inst.modifiers.has(it.0))
+        {
+            return Err(cursor.problem(*message));
+        }
         let Some(opsmith_mc::Fixup { offset, operand: Operand::Symbol(symbol), is_branch }) = fixup else {
             return Ok(());
         };

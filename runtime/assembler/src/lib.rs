@@ -30,6 +30,7 @@ mod hex;
 mod instruction;
 mod macros;
 mod reader;
+mod sections;
 mod source;
 mod symbols;
 
@@ -39,7 +40,7 @@ use opsmith_object::Object;
 pub use assembler::Assembler;
 pub use cursor::{Cursor, quoted, quoted_operand};
 pub use diagnostic::{Diagnostic, Location, Problem};
-pub use disassemble::disassemble;
+pub use disassemble::{Opening, disassemble};
 pub use expression::Expr;
 pub use hex::disassemble_hex;
 pub use reader::assemble;
@@ -64,6 +65,8 @@ pub struct Conventions {
     pub named_relocations: Vec<(&'static str, u32)>,
     /// The functions that expressions may call.
     pub functions: &'static [Function],
+    /// Modifiers that are decoded and listed but are an error in a source, each with its message.
+    pub refused_modifiers: &'static [(opsmith_mc::Modifier, &'static str)],
 }
 
 /// How a relocation type is asked for in assembly.
@@ -100,6 +103,11 @@ pub trait Dialect {
         Ok(None)
     }
 
+    /// Learns that the source has set a symbol, and may refuse the value.
+    fn assigned(&mut self, _: &mut Assembler, _: SymbolId, _value: Expr) -> Result<(), String> {
+        Ok(())
+    }
+
     /// Whether a directive has begun a block, all of whose lines go to [`Self::block_line`].
     fn in_block(&self) -> bool {
         false
@@ -122,6 +130,8 @@ pub struct Options<'a> {
     pub list: bool,
     /// Whether that list shows each instruction's bytes.
     pub show_encoding: bool,
+    /// Symbols that have a value before the first line.
+    pub symbols: &'a [(String, i64)],
     /// Reads the file that an `.include` or an `.incbin` names.
     pub include: &'a dyn Fn(&str) -> std::io::Result<Vec<u8>>,
 }
@@ -132,6 +142,7 @@ impl Default for Options<'_> {
             file_name: "<input>",
             list: false,
             show_encoding: false,
+            symbols: &[],
             include: &|_| Err(std::io::ErrorKind::Unsupported.into()),
         }
     }
@@ -144,6 +155,8 @@ pub struct Assembled {
     pub object: Object,
     /// The source with its macros expanded and its instructions respelled, if that was asked for.
     pub listing: String,
+    /// The lines that `.print` asked for.
+    pub printed: String,
     /// The errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }

@@ -1,12 +1,16 @@
 //! Macros: their parameters, their arguments, and putting the one for the other.
 
+use std::borrow::Cow;
+use std::cell::Cell;
+
 use crate::cursor::is_word_byte;
-use crate::{Cursor, Problem};
+use crate::{Assembler, Cursor, Problem};
 
 #[derive(Debug, Default)]
 pub(crate) struct Macro {
     pub parameters: Vec<Parameter>,
     pub body: String,
+    pub uses: Cell<u64>,
 }
 
 #[derive(Debug, Default)]
@@ -68,10 +72,42 @@ pub(crate) fn argument<'a>(cursor: &mut Cursor<'a>) -> &'a str {
     text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text)
 }
 
+/// Reads an argument of a use. After `.altmacro` it may be `%expression`, which stands for its value, or `<text>`.
+pub(crate) fn value<'a>(assembler: &mut Assembler, cursor: &mut Cursor<'a>) -> Result<Cow<'a, str>, Problem> {
+    if !assembler.alternate_macros {
+        return Ok(argument(cursor).into());
+    }
+    let text = if cursor.eat("%") {
+        assembler.constant(cursor)?.to_string()
+    } else if let Some((text, length)) = bracketed(cursor.rest()) {
+        cursor.advance(length);
+        text
+    } else {
+        return Ok(argument(cursor).into());
+    };
+    cursor.eat(",");
+    Ok(text.into())
+}
+
+/// What lies between the `<` that `text` starts with and its `>`, where `!` escapes a character, and the whole length.
+fn bracketed(text: &str) -> Option<(String, usize)> {
+    let (mut inside, mut characters) = (String::new(), text.strip_prefix('<')?.chars());
+    loop {
+        match characters.next()? {
+            '>' => return Some((inside, text.len() - characters.as_str().len())),
+            '!' => inside.push(characters.next()?),
+            other => inside.push(other),
+        }
+    }
+}
+
+/// A parameter's name, and what stands for it.
+pub(crate) type Binding<'a> = (&'a str, Cow<'a, str>);
+
 impl Macro {
     /// Reads the arguments of a use, by position or as `name=value`, and pairs them with the parameters' names.
-    pub fn bind<'a>(&'a self, cursor: &mut Cursor<'a>) -> Result<Vec<(&'a str, &'a str)>, Problem> {
-        let mut values = vec![""; self.parameters.len()];
+    pub fn bind<'a>(&'a self, assembler: &mut Assembler, cursor: &mut Cursor<'a>) -> Result<Vec<Binding<'a>>, Problem> {
+        let mut values = vec![Cow::from(""); self.parameters.len()];
         let mut next = 0;
         while !cursor.is_at_end() {
             let mut ahead = *cursor;
@@ -86,14 +122,14 @@ impl Macro {
                 .parameters
                 .get(next)
                 .ok_or_else(|| cursor.problem("the macro has no parameter for this argument"))?;
-            values[next] = if parameter.variadic { cursor.take_rest() } else { argument(cursor) };
+            values[next] = if parameter.variadic { cursor.take_rest().into() } else { value(assembler, cursor)? };
             next += 1;
         }
-        let pair = |(parameter, value): (&'a Parameter, &'a str)| match value {
+        let pair = |(parameter, value): (&'a Parameter, Cow<'a, str>)| match &*value {
             "" if parameter.required => {
                 Err(cursor.problem(format!("the macro needs a value for `{}`", parameter.name)))
             }
-            "" => Ok((parameter.name.as_str(), parameter.default.as_str())),
+            "" => Ok((parameter.name.as_str(), parameter.default.as_str().into())),
             _ => Ok((parameter.name.as_str(), value)),
         };
         self.parameters.iter().zip(values).map(pair).collect()
@@ -101,23 +137,27 @@ impl Macro {
 }
 
 /// The body with `\name` replaced by its value and `\()` by nothing. A name may also be `@` or `+`, for the counters.
-pub(crate) fn substitute(body: &str, bindings: &[(&str, &str)]) -> String {
+///
+/// In the `alternate` syntax a name needs no backslash, and a `&` after it is dropped.
+pub(crate) fn substitute(body: &str, bindings: &[Binding], alternate: bool) -> String {
     let (mut text, mut rest) = (String::with_capacity(body.len()), body);
-    while let Some((before, after)) = rest.split_once('\\') {
-        text.push_str(before);
-        let length = if after.starts_with(['@', '+']) {
-            1
-        } else {
-            after.bytes().take_while(|&byte| is_word_byte(byte)).count()
+    while let Some(at) = rest.bytes().position(|byte| byte == b'\\' || alternate && is_word_byte(byte)) {
+        text.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let from = usize::from(rest.starts_with('\\'));
+        let end = match &rest[from..] {
+            after if after.starts_with(['@', '+']) => from + 1,
+            after => from + after.bytes().take_while(|&byte| is_word_byte(byte)).count(),
         };
-        rest = if let Some((_, value)) = bindings.iter().find(|(name, _)| *name == &after[..length]) {
+        rest = if let Some((_, value)) = bindings.iter().find(|(name, _)| *name == &rest[from..end]) {
             text.push_str(value);
-            &after[length..]
-        } else if let Some(after) = after.strip_prefix("()") {
+            rest[end..].strip_prefix('&').filter(|_| alternate).unwrap_or(&rest[end..])
+        } else if let Some(after) = rest.strip_prefix("\\()") {
             after
         } else {
-            text.push('\\');
-            after
+            let kept = if from == 0 { end } else { from };
+            text.push_str(&rest[..kept]);
+            &rest[kept..]
         };
     }
     text + rest

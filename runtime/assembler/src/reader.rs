@@ -6,10 +6,11 @@ use opsmith_mc::Subtarget;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::conditions::Conditions;
-use crate::directives::SectionHistory;
 use crate::macros::{self, Macro};
+use crate::sections::{MOST_SUBSECTIONS, Starts};
 use crate::source::Lines;
-use crate::{Assembled, Assembler, Conventions, Cursor, Dialect, Location, Options, Problem};
+use crate::symbols::Definition;
+use crate::{Assembled, Assembler, Conventions, Cursor, Dialect, Expr, Location, Options, Problem};
 
 /// How deeply macros, repeats and includes may nest.
 const DEPTH: u32 = 100;
@@ -26,16 +27,21 @@ pub fn assemble<D: Dialect>(
     source: &str,
     options: &Options,
 ) -> Assembled {
-    let mut padded_branches = FxHashSet::default();
+    let (mut padded_branches, mut starts, mut moves) = (FxHashSet::default(), Starts::new(), 0);
     loop {
-        let mut assembler = Assembler::new(subtarget, conventions, padded_branches);
+        let mut assembler = Assembler::new(subtarget, conventions);
+        (assembler.padded_branches, assembler.sections.starts) = (padded_branches, starts);
         let mut dialect = dialect(&mut assembler);
+        for (name, value) in options.symbols {
+            let symbol = assembler.symbol(name);
+            assembler.symbols[symbol].definition = Definition::Alias(Expr::Constant(*value));
+        }
         let mut reader = Reader {
             assembler,
             dialect: &mut dialect,
             options,
             listing: String::new(),
-            sections: SectionHistory::default(),
+            printed: String::new(),
             macros: FxHashMap::default(),
             macro_uses: 0,
             depth: 0,
@@ -44,16 +50,26 @@ pub fn assemble<D: Dialect>(
             exit: None,
         };
         reader.file(options.file_name, source);
-        let Reader { mut assembler, listing, .. } = reader;
-        // Lengthening a branch moves what follows, so the file is read again.
-        if assembler.resolve_branches() {
-            padded_branches = assembler.padded_branches;
-            continue;
+        let Reader { mut assembler, listing, printed, .. } = reader;
+        // Moving a subsection or lengthening a branch moves what follows, so the file is read again.
+        let failure = match assembler.join_subsections() {
+            Ok(true) if !assembler.resolve_branches() => None,
+            Ok(false) if moves > MOST_SUBSECTIONS => Some("the subsections' sizes depend on their places".into()),
+            Ok(is_settled) => {
+                moves = if is_settled { 0 } else { moves + 1 };
+                (padded_branches, starts) = (assembler.padded_branches, assembler.sections.starts);
+                continue;
+            }
+            Err(message) => Some(message),
+        };
+        if let Some(message) = failure {
+            assembler.error(assembler.location, message);
+        } else {
+            assembler.resolve_fixups();
+            dialect.finish(&mut assembler);
+            assembler.write_symbols();
         }
-        assembler.resolve_fixups();
-        dialect.finish(&mut assembler);
-        assembler.write_symbols();
-        return Assembled { object: assembler.object, listing, diagnostics: assembler.diagnostics };
+        return Assembled { object: assembler.object, listing, printed, diagnostics: assembler.diagnostics };
     }
 }
 
@@ -70,7 +86,7 @@ struct Reader<'a> {
     dialect: &'a mut dyn Dialect,
     options: &'a Options<'a>,
     listing: String,
-    sections: SectionHistory,
+    printed: String,
     macros: FxHashMap<String, Rc<Macro>>,
     macro_uses: u64,
     depth: u32,
@@ -154,8 +170,7 @@ impl Reader<'_> {
                 continue;
             }
             if cursor.eat("=") {
-                let (value, symbol) = (self.assembler.expression(&mut cursor)?, self.assembler.symbol(&name));
-                self.assembler.assign(symbol, value).map_err(|message| start.problem(message))?;
+                self.assign(&name, &start, &mut cursor)?;
                 self.list("", start.rest());
             } else if let Some(definition) = self.macros.get(word).cloned() {
                 self.use_macro(&definition, &mut cursor)?;
@@ -169,6 +184,14 @@ impl Reader<'_> {
             }
             return cursor.end();
         }
+    }
+
+    /// Sets the symbol that was named at `start` to the expression at the cursor.
+    fn assign(&mut self, name: &str, start: &Cursor, cursor: &mut Cursor) -> Result<(), Problem> {
+        let (value, symbol) = (self.assembler.expression(cursor)?, self.assembler.symbol(name));
+        let assigned = self.assembler.assign(symbol, value);
+        let assigned = assigned.and_then(|()| self.dialect.assigned(&mut self.assembler, symbol, value));
+        assigned.map_err(|message| start.problem(message))
     }
 
     fn list(&mut self, indent: &str, text: &str) {
@@ -186,11 +209,23 @@ impl Reader<'_> {
         located: bool,
     ) -> Result<(), Problem> {
         match name {
+            ".set" | ".equ" | ".equiv" => {
+                let (place, symbol) = (*cursor, cursor.name()?);
+                cursor.expect(",")?;
+                let known = self.assembler.symbols.find(&symbol);
+                if name == ".equiv" && known.is_some_and(|known| self.assembler.is_defined(known)) {
+                    return Err(place.problem("the symbol is already defined"));
+                }
+                self.assign(&symbol, &place, cursor)?;
+                self.list("\t", start.rest());
+            }
+            ".altmacro" | ".noaltmacro" => self.assembler.alternate_macros = name == ".altmacro",
+            ".print" => self.printed.extend([&cursor.text()?, "\n"]),
             ".macro" => {
                 let body = body(lines, &[".macro"], &[".endm", ".endmacro"])
                     .ok_or_else(|| start.problem("this .macro has no .endm"))?;
                 let name = cursor.name()?.into_owned();
-                let definition = Rc::new(Macro { parameters: macros::parameters(cursor)?, body });
+                let definition = Rc::new(Macro { parameters: macros::parameters(cursor)?, body, ..Macro::default() });
                 if self.macros.insert(name, definition).is_some() {
                     return Err(start.problem("the macro is already defined"));
                 }
@@ -217,7 +252,11 @@ impl Reader<'_> {
             }
             ".incbin" => {
                 let (_, bytes) = self.included(cursor)?;
-                self.assembler.append(&bytes, 1).map_err(|message| start.problem(message))?;
+                let (skip, count) = (self.assembler.optional(cursor)?, self.assembler.optional(cursor)?);
+                let rest = usize::try_from(skip.unwrap_or(0)).ok().and_then(|skip| bytes.get(skip..));
+                let rest = rest.ok_or_else(|| start.problem("the file has no such offset"))?;
+                let count = count.map_or(rest.len(), |count| (count.max(0) as usize).min(rest.len()));
+                self.assembler.append(&rest[..count], 1).map_err(|message| start.problem(message))?;
                 self.list("\t", start.rest());
             }
             ".error" | ".err" | ".warning" => {
@@ -226,7 +265,7 @@ impl Reader<'_> {
                 self.assembler.report(self.assembler.location, start.line(), problem, name == ".warning");
             }
             _ => {
-                let done = self.assembler.directive(name, cursor, &mut self.sections);
+                let done = self.assembler.directive(name, cursor);
                 let done = done.or_else(|| self.dialect.directive(&mut self.assembler, name, cursor));
                 done.ok_or_else(|| start.problem(format!("unknown directive {name}")))??;
                 self.list("\t", start.rest());
@@ -262,13 +301,13 @@ impl Reader<'_> {
     }
 
     fn use_macro(&mut self, definition: &Macro, cursor: &mut Cursor) -> Result<(), Problem> {
-        let (start, serial) = (*cursor, self.macro_uses.to_string());
-        let mut arguments = start;
-        let mut bindings = definition.bind(&mut arguments)?;
-        bindings.push(("@", &serial));
+        let (start, mut arguments) = (*cursor, *cursor);
+        let mut bindings = definition.bind(&mut self.assembler, &mut arguments)?;
+        let own_uses = definition.uses.replace(definition.uses.get() + 1);
+        bindings.extend([("@", self.macro_uses.to_string().into()), ("+", own_uses.to_string().into())]);
         cursor.take_rest();
         self.macro_uses += 1;
-        let text = macros::substitute(&definition.body, &bindings);
+        let text = macros::substitute(&definition.body, &bindings, self.assembler.alternate_macros);
         self.nested(&start, text.len(), |this| this.statements(&text, None))?;
         self.exit = self.exit.filter(|&exit| exit != Exit::Macro);
         Ok(())
@@ -281,24 +320,26 @@ impl Reader<'_> {
             parameter = cursor.word();
             cursor.expect(",")?;
             while !cursor.is_at_end() {
-                let value = macros::argument(cursor);
-                if name == ".irpc" { values.extend(value.split_inclusive(|_| true)) } else { values.push(value) }
+                let value = macros::value(&mut self.assembler, cursor)?;
+                if name == ".irpc" {
+                    values.extend(value.chars().map(|character| character.to_string().into()));
+                } else {
+                    values.push(value);
+                }
             }
             values.len().max(1)
         } else {
-            self.assembler.constant(cursor)?.try_into().map_err(|_| start.problem("the count is negative"))?
+            self.assembler.count(cursor)? as usize
         };
         self.nested(&start, count.saturating_mul(body.len().max(1)).min(EXPANSION + 1), |this| {
             for index in 0..count {
                 if this.exit.is_some() {
                     break;
                 }
-                let (serial, value) = (index.to_string(), values.get(index).copied().unwrap_or(""));
-                let bindings = [("+", serial.as_str()), (parameter, value)];
-                this.statements(
-                    &macros::substitute(body, &bindings[..if parameter.is_empty() { 1 } else { 2 }]),
-                    location,
-                );
+                let value = values.get(index).cloned().unwrap_or_default();
+                let bindings = [("+", index.to_string().into()), (parameter, value)];
+                let bindings = &bindings[..if parameter.is_empty() { 1 } else { 2 }];
+                this.statements(&macros::substitute(body, bindings, this.assembler.alternate_macros), location);
             }
         })
     }

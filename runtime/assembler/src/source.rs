@@ -54,13 +54,14 @@ impl<'a> Iterator for Lines<'a> {
         if self.rest.is_empty() {
             return None;
         }
-        let line;
-        (line, self.rest) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
+        let end = memchr::memchr(b'\n', self.rest.as_bytes()).unwrap_or(self.rest.len());
+        let line = &self.rest[..end];
+        self.rest = self.rest.get(end + 1..).unwrap_or("");
         self.number += 1;
         if !self.in_comment && line.trim_ascii_start().starts_with('#') {
             return Some("".into());
         }
-        let special = line.bytes().position(|byte| byte == self.comment || byte == b'"' || byte == b'/');
+        let special = memchr::memchr3(self.comment, b'"', b'/', line.as_bytes());
         Some(match special {
             _ if self.in_comment => self.strip(line),
             None => line.trim_ascii_end().into(),

@@ -25,12 +25,16 @@ pub(crate) struct Entry {
     pub symbol: Symbol,
     pub definition: Definition,
     pub size: Option<(Expr, Location)>,
-    pub is_predefined: bool,
+    /// It is predefined, or is the alias of a `.weakref`.
+    pub is_unlisted: bool,
+    /// An expression has its name.
+    pub is_mentioned: bool,
+    pub has_weak_alias: bool,
 }
 
 impl Entry {
     pub fn is_private(&self) -> bool {
-        (self.is_predefined || self.symbol.name.starts_with(PRIVATE)) && self.symbol.binding == elf::STB_LOCAL
+        (self.is_unlisted || self.symbol.name.starts_with(PRIVATE)) && self.symbol.binding == elf::STB_LOCAL
     }
 }
 
@@ -60,7 +64,9 @@ impl Symbols {
             symbol: Symbol { name, ..Symbol::default() },
             definition: Definition::None,
             size: None,
-            is_predefined: false,
+            is_unlisted: false,
+            is_mentioned: false,
+            has_weak_alias: false,
         });
         SymbolId(self.entries.len() as u32 - 1)
     }

@@ -250,17 +250,18 @@ impl<'a> Cursor<'a> {
         }
         let negative = self.eat('-');
         let (rest, word) = (self.rest(), self.peek_word());
-        if let Some((float, length)) = float_prefix(rest) {
-            self.advance(length);
-            return Some(Number::Float(if negative { -float } else { float }));
-        }
         let (digits, radix) = match word.as_bytes() {
             [b'0', b'x' | b'X', ..] => (&word[2..], 16),
             [b'0', b'b' | b'B', _, ..] => (&word[2..], 2),
             [b'0', _, ..] => (word, 8),
             _ => (word, 10),
         };
-        let magnitude = u64::from_str_radix(digits, radix).ok()? as i64;
+        let has_point = rest.as_bytes().get(word.len()) == Some(&b'.');
+        let Some(magnitude) = u64::from_str_radix(digits, radix).ok().filter(|_| !has_point).map(|it| it as i64) else {
+            let (float, length) = hex_float(rest).or_else(|| float_prefix(rest))?;
+            self.advance(length);
+            return Some(Number::Float(if negative { -float } else { float }));
+        };
         self.advance(word.len());
         Some(Number::Value(Value::Number(if negative { magnitude.wrapping_neg() } else { magnitude })))
     }
@@ -276,4 +277,54 @@ fn float_prefix(text: &str) -> Option<(f64, usize)> {
         end = digits_from(end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-'))));
     }
     (end > whole).then(|| Some((text[..end].parse().ok()?, end))).flatten()
+}
+
+/// The float such as `0x1.8p-3` that `text` starts with, rounded to the nearest double, and its length.
+pub fn hex_float(text: &str) -> Option<(f64, usize)> {
+    let (digits, rest) = text.strip_prefix("0x").or(text.strip_prefix("0X"))?.split_once(['p', 'P'])?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let signs = usize::from(rest.starts_with(['+', '-']));
+    let length = signs + rest.bytes().skip(signs).take_while(u8::is_ascii_digit).count();
+    let written: i32 = rest[..length].parse().ok().filter(|_| whole.len() + fraction.len() > 0)?;
+    let (mut bits, mut exponent) = (0u64, i64::from(written) - 4 * fraction.len() as i64);
+    for digit in whole.chars().chain(fraction.chars()) {
+        let digit = u64::from(digit.to_digit(16)?);
+        // Of the digits that there is no room for, rounding asks only whether any is not zero.
+        (bits, exponent) =
+            if bits >> 60 == 0 { (bits << 4 | digit, exponent) } else { (bits | digit.min(1), exponent + 4) };
+    }
+    // Rounding is done here, at the last place that a double of this size has, so that the products are exact.
+    let last_place = (exponent + i64::from(u64::BITS - bits.leading_zeros()) - 53).clamp(-1074, 1023);
+    let dropped = (last_place - exponent).clamp(0, 127);
+    let (wide, half) = (u128::from(bits), (1u128 << dropped) >> 1);
+    let rounded = (wide + half.saturating_sub(1 - (wide >> dropped & 1))) >> dropped;
+    let (scale, power) =
+        ((exponent + dropped).clamp(-2000, 2000), |of: i64| f64::from_bits(((1023 + of) as u64) << 52));
+    Some((rounded as f64 * power(scale / 2) * power(scale - scale / 2), text.len() - rest.len() + length))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::hex_float;
+
+    #[test]
+    fn hex_floats_round_to_the_nearest_even() {
+        let cases = [
+            ("0x1.8p1", 3.0),
+            ("0X.8P+0", 0.5),
+            ("0x0p99999", 0.0),
+            ("0x1.00000000000008p0", 1.0),
+            ("0x1.000000000000080000001p0", 1.0 + f64::EPSILON),
+            ("0x1.00000000000018p0", 1.0 + 2.0 * f64::EPSILON),
+            ("0x1.fffffffffffffp1023", f64::MAX),
+            ("0x1p1024", f64::INFINITY),
+            ("0x1p-1075", 0.0),
+            ("0x1.00000000000001p-1075", f64::from_bits(1)),
+            ("0xffffffffffffffffp-99999", 0.0),
+        ];
+        for (text, value) in cases {
+            assert_eq!(hex_float(&format!("{text}, p1")), Some((value, text.len())), "{text}");
+        }
+        assert_eq!(["0x1.8", "0x.p1", "0x1p", "0x1, p1", "1p1"].map(hex_float), [None; 5]);
+    }
 }

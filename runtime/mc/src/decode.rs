@@ -1,9 +1,10 @@
 //! Bytes to instructions.
 
 use crate::encoding::Resolved;
+use crate::print::Printer;
 use crate::search::first_bits;
 use crate::tables::{Encoding, Field, Format, Place, Slot};
-use crate::{Accepts, Form, Inst, Modifiers, Opcode, Operand, Reg, Subtarget};
+use crate::{Accepts, Form, Inst, Modifiers, Opcode, Operand, Operands, Reg, Subtarget};
 
 /// An instruction that was read from bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,44 +55,62 @@ impl Subtarget {
 
     fn decode_among(&self, only: Option<Form>, bytes: &[u8]) -> Result<Decoded, DecodeError> {
         let mut reader = Reader { subtarget: self, only, bytes, word: first_bits(bytes), size: 0 };
-        let blank = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
-        let mut decoded = Decoded { inst: blank, partner: None, size: 0 };
-        reader.find(false, &mut decoded.inst)?;
-        decoded.size = reader.size;
-        if self.isa.forms[usize::from(decoded.inst.form.0)].partner.is_some() {
-            reader.find(true, decoded.partner.insert(blank))?;
-            decoded.size = decoded.size.max(reader.size);
-        }
-        Ok(decoded)
+        let inst = reader.instruction(false)?;
+        let size = reader.size;
+        let has_partner = self.isa.forms[usize::from(inst.form.0)].partner.is_some();
+        let partner = if has_partner { Some(reader.instruction(true)?) } else { None };
+        Ok(Decoded { inst, partner, size: size.max(reader.size) })
     }
 
     /// Appends the text of the instruction that `bytes` start with, and gives its size. It is quicker than
-    /// [`decode`](Self::decode) and then [`print`](Self::print), which has to find the encoding again.
+    /// [`decode`](Self::decode) and then [`print`](Self::print), since it prints each operand as it reads it.
     pub fn disassemble(&self, bytes: &[u8], out: &mut String) -> Result<usize, DecodeError> {
         let mut reader = Reader { subtarget: self, only: None, bytes, word: first_bits(bytes), size: 0 };
-        let mut inst = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
-        let resolved = reader.find(false, &mut inst)?;
-        if self.isa.forms[usize::from(inst.form.0)].partner.is_none() {
-            self.print_as(resolved, &inst, &(), out);
-            return Ok(reader.size);
+        let (start, mut size, mut separator) = (out.len(), 0, None);
+        loop {
+            let own_start = out.len();
+            let found = reader.find(separator.is_some(), |reader, resolved, modifiers| {
+                out.truncate(own_start);
+                let printer = Printer::new(self, resolved, modifiers, &(), out);
+                printer.print(|slot, _, modifiers| reader.operand(resolved, slot, modifiers))
+            });
+            let form = found.inspect_err(|_| out.truncate(start))?;
+            size = size.max(reader.size);
+            let partner = self.isa.forms[usize::from(form.0)].partner.filter(|_| separator.is_none());
+            let Some((_, text)) = partner else { return Ok(size) };
+            out.extend([" ", *separator.insert(text), " "]);
         }
-        let pair = self.decode(bytes)?;
-        pair.partner.iter().for_each(|second| self.print_pair(&pair.inst, second, &(), out));
-        Ok(pair.size)
     }
 }
 
 impl Reader<'_> {
-    /// Fills in a blank instruction, and gives its encoding.
-    fn find(&mut self, is_second: bool, inst: &mut Inst) -> Result<Resolved, DecodeError> {
-        let (subtarget, mut error) = (self.subtarget, DecodeError::Invalid);
-        let word = self.word;
-        for (&row, pattern) in subtarget.candidates(self.word, is_second) {
+    fn instruction(&mut self, is_second: bool) -> Result<Inst, DecodeError> {
+        let mut inst = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
+        inst.form = self.find(is_second, |reader, resolved, modifiers| {
+            (inst.opcode, inst.operands, inst.modifiers) = (resolved.encoding.opcode(), Operands::default(), modifiers);
+            for slot in resolved.slots() {
+                inst.operands.push(reader.operand(resolved, slot, &mut inst.modifiers)?);
+            }
+            Some(())
+        })?;
+        Ok(inst)
+    }
+
+    /// Offers each encoding that the bits may be to `read`, until it can read the operands. Gives that one's form.
+    #[inline(always)]
+    fn find(
+        &mut self,
+        is_second: bool,
+        mut read: impl FnMut(&mut Self, Resolved, Modifiers) -> Option<()>,
+    ) -> Result<Form, DecodeError> {
+        let (subtarget, word, mut error) = (self.subtarget, self.word, DecodeError::Invalid);
+        for (row, pattern) in subtarget.candidates(word, is_second) {
             if word & pattern.mask != pattern.bits {
                 continue;
             }
-            let (row, resolved) = (Encoding(row), Resolved::new(subtarget.isa, Encoding(row)));
-            if !subtarget.meets(row.when()) || resolved.format().opcode.bits(self.word) != row.number().into() {
+            let (row, resolved) = (Encoding(*row), Resolved::new(subtarget.isa, Encoding(*row)));
+            let format = resolved.format();
+            if !subtarget.meets(row.when()) || format.opcode.bits(word) != row.number().into() {
                 continue;
             }
             let stands_apart = subtarget.isa.forms[usize::from(row.form().0)].stands_apart;
@@ -99,21 +118,20 @@ impl Reader<'_> {
                 continue;
             }
             let is_quiet = pattern.quiet.is_some_and(|modifiers| word & modifiers == 0);
-            (inst.opcode, inst.form) = (row.opcode(), row.form());
-            let modifiers = if is_quiet { Some(()) } else { self.read_modifiers(resolved, &mut inst.modifiers) };
-            match modifiers.and_then(|()| self.read_operands(resolved, inst)) {
-                Some(()) if self.size <= self.bytes.len() => return Ok(resolved),
+            let modifiers = if is_quiet { Some(Modifiers::NONE) } else { self.modifiers(resolved) };
+            self.size = format.size.into();
+            match modifiers.and_then(|modifiers| read(self, resolved, modifiers)) {
+                Some(()) if self.size <= self.bytes.len() => return Ok(row.form()),
                 Some(()) => error = DecodeError::Truncated,
                 None => {}
             }
-            *inst = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
         }
         Err(error)
     }
 
-    #[inline]
-    fn read_modifiers(&self, resolved: Resolved, modifiers: &mut Modifiers) -> Option<()> {
-        for slot in resolved.modifiers() {
+    fn modifiers(&self, resolved: Resolved) -> Option<Modifiers> {
+        let mut modifiers = Modifiers::NONE;
+        for slot in resolved.modifiers().filter(|slot| slot.quiet.is_none_or(|bits| self.word & bits != 0)) {
             let field = slot.field;
             let bits = field.bits(self.word) as u32 & slot.used | slot.modifier.default & !slot.used | slot.forced;
             if bits == slot.modifier.default && !slot.required {
@@ -122,66 +140,66 @@ impl Reader<'_> {
             let value = field.extend(bits.into());
             modifiers.set(slot.modifier, value);
             if slot.mark.is_none() && (bits != slot.unwritten || slot.required) {
-                self.subtarget.spelling(slot.spellings, value, *modifiers)?;
+                self.subtarget.spelling(slot.spellings, value, modifiers)?;
             }
         }
-        Some(())
+        Some(modifiers)
     }
 
-    #[inline]
-    fn read_operands(&mut self, resolved: Resolved, inst: &mut Inst) -> Option<()> {
-        let (subtarget, format) = (self.subtarget, resolved.format());
-        self.size = format.size.into();
-        // Each operand is written in its place: building it apart and then copying it stalls the processor.
-        let Inst { operands, modifiers, .. } = inst;
-        for (index, slot) in resolved.slots().enumerate() {
-            operands.push(Operand::None);
-            match slot.place {
-                Place::Field(field) => self.read_field(format, slot, field, modifiers, &mut operands[index])?,
-                Place::Literal => operands[index] = self.read_literal(format, slot),
-                Place::Implied => {
-                    operands[index] = Reg::new(slot.info.fixed?.unit, subtarget.size_in(slot, *modifiers)).into()
-                }
-                Place::Tied => operands[index] = operands[usize::from(slot.info.tied_to?)],
-                Place::Absent(_) => {}
+    #[inline(always)]
+    fn operand(&mut self, resolved: Resolved, slot: &Slot, modifiers: &mut Modifiers) -> Option<Operand> {
+        let subtarget = self.subtarget;
+        if let Some(plain) = &slot.plain {
+            let code = ((self.word >> (plain.at & 127)) as u16) << (plain.from & 15) & plain.mask | slot.implied;
+            if let Some((file, reg)) = subtarget.plain_register(code, subtarget.plain_size(plain)) {
+                return slot.info.files.contains(file).then_some(reg.into());
             }
         }
-        Some(())
+        self.any_operand(resolved, slot, modifiers)
+    }
+
+    #[inline(never)]
+    fn any_operand(&mut self, resolved: Resolved, slot: &Slot, modifiers: &mut Modifiers) -> Option<Operand> {
+        match slot.place {
+            Place::Field(field) => self.read_field(resolved, slot, field, modifiers),
+            Place::Literal => Some(self.read_literal(resolved.format(), slot)),
+            Place::Implied => Some(Reg::new(slot.info.fixed?.unit, self.subtarget.size_in(slot, *modifiers)).into()),
+            Place::Tied => self.operand(resolved, resolved.slot(slot.info.tied_to?.into()), modifiers),
+            Place::Absent(_) => Some(Operand::None),
+        }
     }
 
     #[inline]
     fn read_field(
         &mut self,
-        format: &Format,
+        resolved: Resolved,
         slot: &Slot,
         field: &Field,
         modifiers: &mut Modifiers,
-        operand: &mut Operand,
-    ) -> Option<()> {
+    ) -> Option<Operand> {
         let (subtarget, info) = (self.subtarget, &slot.info);
         let bits = field.bits(self.word);
         if info.accepts.has(Accepts::IMMEDIATE) {
-            *operand = Operand::Imm(field.extend(bits));
-            return Some(());
+            return Some(Operand::Imm(field.extend(bits)));
         }
         let size = subtarget.size_in(slot, *modifiers);
         let code = bits as u16 | slot.implied;
-        if let Some((bit, (by, _))) = slot.half_bit.zip(format.halves)
+        if let Some(bit) = slot.half_bit
+            && let Some((by, _)) = resolved.format().halves
             && let Some((file, reg)) = subtarget.register_with_code(code & !(1 << bit), size)
             && subtarget.isa.file(file).per_lane
         {
             modifiers.set_bit(by, info.modifier_bit.into(), code >> bit & 1 != 0);
-            *operand = reg.into();
-        } else if let Some((file, reg)) = subtarget.register_with_code(code, size) {
-            *operand = info.files.contains(file).then_some(reg)?.into();
-        } else {
-            *operand = self.read_constant(format, slot, field, code)?;
+            return Some(reg.into());
         }
-        Some(())
+        match subtarget.register_with_code(code, size) {
+            Some((file, reg)) => info.files.contains(file).then_some(reg.into()),
+            None => self.read_constant(resolved, slot, field, code),
+        }
     }
 
     #[inline]
-    fn read_constant(&mut self, format: &Format, slot: &Slot, field: &Field, code: u16) -> Option<Operand> {
+    fn read_constant(&mut self, resolved: Resolved, slot: &Slot, field: &Field, code: u16) -> Option<Operand> {
         let (subtarget, info) = (self.subtarget, &slot.info);
         if !info.accepts.has(Accepts::INLINE) && !info.accepts.has(Accepts::LITERAL) {
             return None;
@@ -190,7 +208,7 @@ impl Reader<'_> {
         let code = per_lane_only.fold(code, |code, piece| code & !(!(!0 << piece.width) << piece.from));
         let constants = subtarget.constants_of(info);
         if code == constants.literal_code {
-            return info.accepts.has(Accepts::LITERAL).then(|| self.read_literal(format, slot));
+            return info.accepts.has(Accepts::LITERAL).then(|| self.read_literal(resolved.format(), slot));
         }
         subtarget.inline_value(constants, code).filter(|_| info.accepts.has(Accepts::INLINE)).map(Operand::Imm)
     }

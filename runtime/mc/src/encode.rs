@@ -3,7 +3,7 @@
 use crate::encoding::Resolved;
 use crate::error::Problem;
 use crate::tables::{Field, ModifierSlot, Place, Slot};
-use crate::{Accepts, Error, Inst, Modifiers, Operand, Reg, Subtarget};
+use crate::{Accepts, Error, Inst, Operand, Reg, Subtarget};
 
 /// A label or a symbol whose value is still to be filled in. Its bits are left zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,7 @@ impl Word {
         usize::from(self.size) + if self.literal.is_some() { 4 } else { 0 }
     }
 
+    #[inline]
     pub fn append_to(&self, out: &mut Vec<u8>) -> Option<Fixup> {
         let end = out.len() + usize::from(self.size);
         out.extend_from_slice(&self.bits.to_le_bytes());
@@ -42,12 +43,16 @@ impl Word {
         self.fixup
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, field: &Field, value: u64, per_lane: bool) -> Result<(), Problem> {
         if let Some((at, from)) = field.simple {
-            self.bits |= u128::from((value & field.mask) >> from) << at;
+            self.bits |= u128::from((value & field.mask) >> from) << (at & 127);
             return Ok(());
         }
+        self.put_pieces(field, value, per_lane)
+    }
+
+    fn put_pieces(&mut self, field: &Field, value: u64, per_lane: bool) -> Result<(), Problem> {
         for piece in field.pieces.iter().filter(|piece| per_lane || !piece.if_per_lane) {
             let mask = !(!0u64 << piece.width);
             let bits = u128::from((if piece.inverted { !value } else { value }) >> piece.from & mask) << piece.at;
@@ -110,9 +115,14 @@ impl Subtarget {
         Ok(word.append_to(out))
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&self, inst: &Inst, word: &mut Word) -> Result<(), Error> {
-        self.fit(inst, None, word)?;
+        // Most instructions fit their first encoding.
+        let first = self.encodings(inst.opcode, inst.form).next();
+        if first.is_none_or(|resolved| self.fit_in(resolved, inst, word).is_err()) {
+            *word = Word::default();
+            self.fit(inst, None, word)?;
+        }
         if self.isa.is_half_of_pair(inst.form) {
             return Err(Error::rule(None, "this form is only half of an instruction"));
         }
@@ -120,7 +130,7 @@ impl Subtarget {
     }
 
     /// The first encoding that the instruction fits. `word`, which is empty, gets its bits and those of `first_half`.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn fit(&self, inst: &Inst, first_half: Option<&Word>, word: &mut Word) -> Result<Resolved, Error> {
         let mut last = None;
         for resolved in self.encodings(inst.opcode, inst.form) {
@@ -145,7 +155,7 @@ impl Subtarget {
         let number = resolved.encoding.number().into();
         word.put(format.opcode, number, false).map_err(Error::new)?;
         for (index, (slot, operand)) in resolved.slots().zip(inst.operands.iter()).enumerate() {
-            match self.plain_bits(slot, operand) {
+            match self.plain_bits(slot, operand, inst) {
                 Some(bits) => word.bits |= bits,
                 None => {
                     self.put_operand(resolved, slot, inst, index, word).map_err(|it| Error::at_operand(index, it))?
@@ -155,7 +165,9 @@ impl Subtarget {
         if inst.modifiers.bits() == 0 && pattern.quiet.is_some() {
             return Ok(());
         }
-        for slot in resolved.modifiers() {
+        for slot in
+            resolved.modifiers().filter(|slot| slot.quiet.is_none() || !inst.modifiers.is_default(slot.modifier))
+        {
             self.put_modifier(slot, inst, word).map_err(|problem| Error::at_modifier(slot.modifier, problem))?;
         }
         let stray = inst.modifiers.bits() & !pattern.allowed;
@@ -168,20 +180,33 @@ impl Subtarget {
         Ok(())
     }
 
-    /// The bits of the usual operand: a numbered register that fits, in a field of one piece.
-    #[inline]
-    fn plain_bits(&self, slot: &Slot, operand: &Operand) -> Option<u128> {
-        let (Place::Field(field), &Operand::Reg(reg), None, None) = (slot.place, operand, slot.half_bit, &slot.growth)
-        else {
-            return None;
+    /// The bits of the usual operands, if they are right: a numbered register or a small integer in a plain field, and
+    /// what has no bits at all.
+    #[inline(always)]
+    fn plain_bits(&self, slot: &Slot, operand: &Operand, inst: &Inst) -> Option<u128> {
+        let Some(plain) = &slot.plain else {
+            let is_right = match (slot.place, *operand) {
+                (Place::Implied, Operand::Reg(reg)) => {
+                    reg.unit == slot.info.fixed?.unit && reg.size == self.size_in(slot, inst.modifiers)
+                }
+                (Place::Tied, Operand::Reg(reg)) => inst.operands.get(usize::from(slot.info.tied_to?))?.reg()? == reg,
+                (Place::Absent(_), Operand::None) => true,
+                _ => false,
+            };
+            return is_right.then_some(0);
         };
-        let ((at, from), (file, code)) = (field.simple?, self.plain_code(reg)?);
-        let fits = slot.info.files.contains(file)
-            && u64::from(code) & !field.mask == u64::from(slot.implied)
-            && reg.size == self.size_in(slot, Modifiers::NONE)
-            && (reg.size == 1
-                || (reg.unit - self.isa.file(file).first) & u16::from(self.alignment(file, reg.size) - 1) == 0);
-        fits.then(|| u128::from((u64::from(code) & field.mask) >> from) << (at & 127))
+        let code = match *operand {
+            Operand::Reg(reg) if reg.size == self.plain_size(plain) => {
+                let (file, code) = self.plain_code(reg)?;
+                (slot.info.files.contains(file) && code & !plain.mask == slot.implied).then_some(code)?
+            }
+            Operand::Imm(value @ -128..128) if slot.info.accepts.has(Accepts::INLINE) => {
+                let constants = self.constants_of(&slot.info);
+                constants.integer_code(value).filter(|_| constants.width >= 8)?
+            }
+            _ => return None,
+        };
+        Some(u128::from((code & plain.mask) >> (plain.from & 15)) << (plain.at & 127))
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Finding an instruction's encodings, and what they allow.
 
 use crate::error::Problem;
-use crate::tables::{Encoding, Field, Format, Layout, ModifierSlot, Pattern, Slot, Syntax};
+use crate::tables::{Encoding, Field, Format, Layout, ModifierSlot, Pattern, Plain, Slot, Syntax};
 use crate::{Error, Form, Isa, Modifier, Modifiers, Opcode, OperandInfo, Reg, Subtarget};
 
 /// An encoding with its layout looked up.
@@ -28,6 +28,7 @@ impl Resolved {
         &self.isa.patterns[Layout(*self.layout).pattern()]
     }
 
+    #[inline]
     pub fn syntax(self) -> &'static Syntax {
         &self.isa.syntaxes[Layout(*self.layout).syntax()]
     }
@@ -113,6 +114,7 @@ impl Isa {
     }
 
     /// Whether a form is one half of a word that holds two instructions.
+    #[inline]
     pub fn is_half_of_pair(&self, form: Form) -> bool {
         self.forms.get(usize::from(form.0)).is_some_and(|row| row.is_second || row.partner.is_some())
     }
@@ -122,7 +124,7 @@ impl Subtarget {
     /// The ways to encode an instruction in a form, in the order in which to try them.
     #[inline]
     pub(crate) fn encodings(&self, opcode: Opcode, form: Form) -> impl Iterator<Item = Resolved> + use<'_> {
-        self.rows(opcode).filter(move |row| row.form() == form).map(|row| Resolved::new(self.isa, row))
+        self.rows_in(opcode, Some(form)).map(|row| Resolved::new(self.isa, row))
     }
 
     pub(crate) fn unsupported(&self, opcode: Opcode, form: Form) -> Error {
@@ -161,6 +163,11 @@ impl Subtarget {
             Some((by, growth)) => size.wrapping_add_signed(growth.get(modifiers.get(by) as usize).map_or(0, |&n| n)),
             None => size,
         }
+    }
+
+    #[inline]
+    pub(crate) fn plain_size(&self, plain: &Plain) -> u8 {
+        plain.sizes[usize::from(self.lane_mask_size() == 2)]
     }
 
     /// What each operand may be in this form on this processor, lane masks and fixed registers sized for the wave.

@@ -56,7 +56,8 @@ pub struct Isa {
     pub encodings: &'static [u128],
     pub mnemonics: &'static [Mnemonic],
     pub lists: &'static [u16],
-    pub unit_names: &'static str,
+    /// For the sizes 1 to 4, sixteen bytes for each first unit: a name, and last `0` plus its length, if it has one.
+    pub short_names: [&'static str; 4],
     pub marks: u128,
     pub mnemonic_table: Span,
     pub search: &'static [[u8; 4]],

@@ -35,7 +35,7 @@ mod spelling;
 mod subtarget;
 pub mod tables;
 
-pub use cursor::{Cursor, Expressions, Mismatch, Value};
+pub use cursor::{Cursor, Expressions, Mismatch, Value, hex_float};
 pub use decode::{DecodeError, Decoded};
 pub use dialect::{Dialect, Parts};
 pub use encode::Fixup;

@@ -53,6 +53,11 @@ impl Modifiers {
         if modifier.signed { value << spare >> spare } else { value }
     }
 
+    #[inline]
+    pub(crate) const fn is_default(&self, modifier: Modifier) -> bool {
+        self.0[modifier.word()] >> (modifier.shift % 64) & modifier.mask() == 0
+    }
+
     /// Whether a modifier is other than zero.
     #[inline]
     pub const fn has(&self, modifier: Modifier) -> bool {

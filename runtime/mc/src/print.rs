@@ -4,7 +4,7 @@ use crate::encode::Word;
 use crate::encoding::Resolved;
 use crate::spelling::{push_decimal, push_hex, push_short};
 use crate::tables::{Field, Mark, Notation, Place, Slot};
-use crate::{Accepts, Inst, Operand, Subtarget};
+use crate::{Accepts, Inst, Modifiers, Operand, Subtarget};
 
 /// What labels and symbols are called.
 pub trait Names {
@@ -38,14 +38,12 @@ impl Subtarget {
             resolved = self.fit(inst, None, &mut Word::default()).ok().or(resolved);
         }
         match resolved.filter(|resolved| resolved.slots().len() == inst.operands.len()) {
-            Some(resolved) => self.print_as(resolved, inst, names, out),
+            Some(resolved) => {
+                Printer::new(self, resolved, inst.modifiers, names, out)
+                    .print(|_, index, _| Some(inst.operands[index]));
+            }
             None => self.print_plainly(inst, names, out),
         }
-    }
-
-    #[inline]
-    pub(crate) fn print_as(&self, resolved: Resolved, inst: &Inst, names: &dyn Names, out: &mut String) {
-        Printer { subtarget: self, resolved, inst, names, out, is_marked: false }.print();
     }
 
     /// The same for two instructions that share a word.
@@ -95,49 +93,69 @@ impl Subtarget {
     }
 }
 
-struct Printer<'a> {
+pub(crate) struct Printer<'a> {
     subtarget: &'a Subtarget,
     resolved: Resolved,
-    inst: &'a Inst,
+    modifiers: Modifiers,
     names: &'a dyn Names,
     out: &'a mut String,
     /// Some operand has a modifier written on it.
     is_marked: bool,
 }
 
-impl Printer<'_> {
-    fn print(mut self) {
-        let (subtarget, resolved, inst) = (self.subtarget, self.resolved, self.inst);
-        let isa = subtarget.isa;
+impl<'a> Printer<'a> {
+    #[inline]
+    pub fn new(
+        subtarget: &'a Subtarget,
+        resolved: Resolved,
+        modifiers: Modifiers,
+        names: &'a dyn Names,
+        out: &'a mut String,
+    ) -> Self {
+        Self { subtarget, resolved, modifiers, names, out, is_marked: modifiers.bits() & subtarget.isa.marks != 0 }
+    }
+
+    /// `operand` gives the operand of a slot and an index, and may say in the modifiers which half of it is meant.
+    #[inline(always)]
+    pub fn print(mut self, mut operand: impl FnMut(&Slot, usize, &mut Modifiers) -> Option<Operand>) -> Option<()> {
+        let (isa, resolved, syntax) = (self.subtarget.isa, self.resolved, self.resolved.syntax());
         self.out.push_str(isa.text(isa.mnemonics[resolved.encoding.mnemonic()].0));
         if resolved.encoding.shows_suffix() {
-            self.out.push_str(isa.forms[usize::from(inst.form.0)].suffix);
+            push_short(self.out, isa.forms[usize::from(resolved.encoding.form().0)].suffix);
         }
-        self.is_marked = inst.modifiers.bits() & isa.marks != 0;
-        for &(before, index) in resolved.syntax().operands {
-            match (resolved.slot(index.into()), &inst.operands[usize::from(index)]) {
-                (slot, Operand::Imm(0)) if slot.immediate.optional => {}
-                (slot, &Operand::Reg(reg)) if !self.is_marked && !slot.is_half => {
+        for &(before, index) in syntax.operands {
+            let slot = resolved.slot(index.into());
+            match operand(slot, index.into(), &mut self.modifiers)? {
+                Operand::Reg(reg) if !self.is_marked && !slot.is_half => {
                     push_short(self.out, before);
                     isa.print_register(reg, self.out);
                 }
-                (slot, &operand) => {
+                Operand::Imm(0) if slot.immediate.optional => {}
+                operand => {
                     push_short(self.out, before);
-                    self.marked(slot, operand);
+                    if self.is_marked { self.marked(slot, operand) } else { self.operand(slot, operand) }
                 }
             }
         }
-        push_short(self.out, resolved.syntax().tail);
-        if inst.modifiers.bits() == 0 && resolved.pattern().quiet.is_some() {
-            return;
+        push_short(self.out, syntax.tail);
+        if self.modifiers.bits() != 0 || resolved.pattern().quiet.is_none() {
+            self.trailing_modifiers();
         }
-        for slot in resolved.modifiers().filter(|slot| slot.mark.is_none()) {
-            let value = inst.modifiers.get(slot.modifier) | i64::from(slot.forced);
+        Some(())
+    }
+
+    fn trailing_modifiers(&mut self) {
+        let (subtarget, modifiers) = (self.subtarget, self.modifiers);
+        for slot in self.resolved.modifiers().filter(|slot| slot.mark.is_none()) {
+            if slot.quiet.is_some() && modifiers.is_default(slot.modifier) {
+                continue;
+            }
+            let value = modifiers.get(slot.modifier) | i64::from(slot.forced);
             let is_usual = (value as u32 ^ slot.unwritten) & (slot.used | slot.forced) == 0;
             if is_usual && !slot.always_shown && !slot.required {
                 continue;
             }
-            if let Some(spelling) = subtarget.spelling(slot.spellings, value, inst.modifiers) {
+            if let Some(spelling) = subtarget.spelling(slot.spellings, value, modifiers) {
                 self.out.push(' ');
                 let echoed = slot.echo.map_or(0, |(tied, result)| (value >> result & 1) << tied);
                 subtarget.spell(spelling, value | echoed, slot.listed(), self.out);
@@ -149,11 +167,11 @@ impl Printer<'_> {
     fn marked(&mut self, slot: &Slot, operand: Operand) {
         let bit = usize::from(slot.info.modifier_bit);
         let (mut minus, mut bars, mut call) = (None, false, None);
-        let mut taken = if self.is_marked { slot.info.modifiers } else { 0 };
+        let mut taken = slot.info.modifiers;
         while taken != 0 {
             let row = &self.subtarget.isa.modifiers[taken.trailing_zeros() as usize];
             taken &= taken - 1;
-            match row.mark.filter(|_| self.inst.modifiers.bit(row.modifier, bit)) {
+            match row.mark.filter(|_| self.modifiers.bit(row.modifier, bit)) {
                 Some((Mark::Minus, key)) => minus = Some(key),
                 Some((Mark::Bars, _)) => bars = true,
                 Some((Mark::Call, key)) => call = Some(key),
@@ -200,7 +218,7 @@ impl Printer<'_> {
             && let Some(file) = operand.reg().and_then(|reg| self.subtarget.isa.file_of(reg))
             && self.subtarget.isa.file(file).per_lane
         {
-            let high = self.inst.modifiers.bit(by, slot.info.modifier_bit.into());
+            let high = self.modifiers.bit(by, slot.info.modifier_bit.into());
             if named_with.is_none_or(|feature| self.subtarget.has(feature)) || high && slot.half_bit.is_some() {
                 self.out.push('.');
                 self.out.push(if high { 'h' } else { 'l' });
@@ -210,7 +228,7 @@ impl Printer<'_> {
 
     fn immediate(&mut self, slot: &Slot, field: &Field, value: i64) {
         let value = if field.signed { field.extend(value as u64 & field.mask) } else { value };
-        match self.subtarget.spelling(slot.immediate.spellings, value, self.inst.modifiers) {
+        match self.subtarget.spelling(slot.immediate.spellings, value, self.modifiers) {
             Some(spelling) => {
                 let as_bits = slot.immediate.wraps && spelling.notation != Notation::Either;
                 let shown = if as_bits { value & field.mask as i64 } else { value };

@@ -12,13 +12,13 @@ impl Isa {
     }
 
     /// Appends a register's name.
-    #[inline]
+    #[inline(always)]
     pub fn print_register(&self, reg: Reg, out: &mut String) {
         // A copy of fixed length that is then cut short has no branch to mispredict.
-        let start = 8 * usize::from(reg.unit);
-        match self.unit_names.get(start..start + 8) {
-            Some(padded) if reg.size == 1 && padded.as_bytes()[7] != b'0' => {
-                let end = out.len() + usize::from(padded.as_bytes()[7] - b'0');
+        let (names, start) = (self.short_names.get(usize::from(reg.size).wrapping_sub(1)), 16 * usize::from(reg.unit));
+        match names.and_then(|names| names.get(start..start + 16)) {
+            Some(padded) if padded.as_bytes()[15] != b'0' => {
+                let end = out.len() + usize::from(padded.as_bytes()[15] - b'0');
                 out.push_str(padded);
                 out.truncate(end);
             }
@@ -26,6 +26,7 @@ impl Isa {
         }
     }
 
+    #[inline(never)]
     fn print_any_register(&self, reg: Reg, out: &mut String) {
         let file = self.register_files.iter().find(|file| file.contains(reg)).filter(|file| !file.prefix.is_empty());
         let (prefix, index) = match file {
@@ -117,12 +118,7 @@ impl Subtarget {
     /// The operand of `size` units that has this code, and its file.
     #[inline]
     pub(crate) fn register_with_code(&self, code: u16, size: u8) -> Option<(RegisterFile, Reg)> {
-        if size == 1
-            && let Some(found) = self.plain_register(code)
-        {
-            return Some(found);
-        }
-        self.any_register_with_code(code, size)
+        self.plain_register(code, size).or_else(|| self.any_register_with_code(code, size))
     }
 
     fn any_register_with_code(&self, code: u16, size: u8) -> Option<(RegisterFile, Reg)> {

@@ -1,13 +1,19 @@
 //! The tables that find an encoding quickly: from its bits, from its instruction, and from its mnemonic.
 
-use crate::tables::{Encoding, Pattern, RegisterCodes};
-use crate::{Isa, Opcode, Reg, RegisterFile, Subtarget};
+use crate::tables::{Encoding, GenerationRow, Pattern, RegisterCodes};
+use crate::{Form, Isa, Opcode, Reg, RegisterFile, Subtarget};
 
 /// The first 16 of some bytes, or all of them and then zeros.
 #[inline]
 pub(crate) fn first_bits(bytes: &[u8]) -> u128 {
     if let Some(whole) = bytes.first_chunk() {
         return u128::from_le_bytes(*whole);
+    }
+    if let Ok(one) = bytes.try_into() {
+        return u32::from_le_bytes(one).into();
+    }
+    if let Ok(two) = bytes.try_into() {
+        return u64::from_le_bytes(two).into();
     }
     let (words, rest) = bytes.as_chunks();
     let rest = rest.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
@@ -20,6 +26,21 @@ pub(crate) fn first_bits(bytes: &[u8]) -> u128 {
 /// an encoding. Any other node has the place of some bits of the instruction (7 bits) and their number (4). It has a
 /// word for each value of them, which is the next node.
 const LEAF: u32 = 1 << 31;
+
+/// One generation's parts of the tables, which are found once since every instruction needs them.
+#[derive(Clone, Copy)]
+pub(crate) struct Index {
+    registers: &'static [[[u8; 4]; 3]],
+    masks: &'static [[u8; 8]],
+}
+
+impl Index {
+    pub fn new(isa: &'static Isa, generation: &GenerationRow) -> Self {
+        let registers = isa.search[generation.registers.0 as usize..].as_chunks().0;
+        let masks = isa.search[generation.masks as usize..].as_flattened().as_chunks().0;
+        Self { registers: &registers[..generation.registers.1.into()], masks: &masks[..isa.opcodes.len()] }
+    }
+}
 
 impl Isa {
     #[inline]
@@ -66,23 +87,30 @@ impl Subtarget {
 
     /// One of the three words about a number that may be a register's code or its unit.
     #[inline]
-    fn register_word(&self, number: u16, which: u32) -> Option<u32> {
-        let words = self.isa.generations[usize::from(self.generation.0)].registers;
-        (number < words.1).then(|| self.isa.search_word(words.0 + 3 * u32::from(number) + which))
+    fn register_word(&self, number: u16, which: usize) -> Option<u32> {
+        self.index.registers.get(usize::from(number)).map(|words| u32::from_le_bytes(words[which]))
     }
 
-    /// The single register that has this code, if it goes by a number and asks for no feature, as most do.
-    #[inline]
-    pub(crate) fn plain_register(&self, code: u16) -> Option<(RegisterFile, Reg)> {
+    /// The register or aligned tuple that has this code, if it goes by a number and asks for no feature, as most do.
+    #[inline(always)]
+    pub(crate) fn plain_register(&self, code: u16, size: u8) -> Option<(RegisterFile, Reg)> {
         let word = self.register_word(code, 1)?;
-        (word != u32::MAX).then_some((RegisterFile((word >> 16) as u8), Reg::new(word as u16, 1)))
+        let reg = Reg::new(word as u16, size);
+        Some((self.plain_file(word, reg)?, reg))
     }
 
-    /// The file and the code of a register or a tuple of such registers.
-    #[inline]
+    /// The file and the code of such a register or tuple.
+    #[inline(always)]
     pub(crate) fn plain_code(&self, reg: Reg) -> Option<(RegisterFile, u16)> {
         let word = self.register_word(reg.unit, 2)?;
-        (reg.size.wrapping_sub(1) < (word >> 24) as u8).then_some((RegisterFile((word >> 16) as u8), word as u16))
+        Some((self.plain_file(word, reg)?, word as u16))
+    }
+
+    #[inline(always)]
+    fn plain_file(&self, word: u32, reg: Reg) -> Option<RegisterFile> {
+        let file = RegisterFile((word >> 16) as u8);
+        let is_aligned = || (reg.unit - self.isa.file(file).first) & u16::from(self.alignment(file, reg.size) - 1) == 0;
+        (reg.size.wrapping_sub(1) < (word >> 24) as u8 && (reg.size == 1 || is_aligned())).then_some(file)
     }
 
     /// The rows of registers' codes from the first that may have this number as a code, and as a unit.
@@ -95,17 +123,29 @@ impl Subtarget {
     /// An instruction's encodings on this processor, by form, and within each in the order in which to try them.
     #[inline]
     pub(crate) fn rows(&self, opcode: Opcode) -> impl Iterator<Item = Encoding> + Clone + use<'_> {
-        let (isa, mut rows, mut mask) = (self.isa, &[][..], 0);
-        if let Some(row) = isa.opcodes.get(opcode.index()) {
-            let at = isa.generations[usize::from(self.generation.0)].masks + 2 * u32::from(opcode.0);
-            rows = &isa.encodings[row.encodings.range()];
-            mask = u64::from(isa.search_word(at)) | u64::from(isa.search_word(at + 1)) << 32;
+        self.rows_in(opcode, None)
+    }
+
+    /// The same, or only those of one form.
+    #[inline(always)]
+    pub(crate) fn rows_in(
+        &self,
+        opcode: Opcode,
+        form: Option<Form>,
+    ) -> impl Iterator<Item = Encoding> + Clone + use<'_> {
+        let (mut first, mut mask) = (0, 0);
+        if let Some((row, bits)) = self.isa.opcodes.get(opcode.index()).zip(self.index.masks.get(opcode.index())) {
+            (first, mask) = (row.encodings.0 as usize, u64::from_le_bytes(*bits));
         }
-        let next = move || {
-            let row = rows.get(mask.trailing_zeros() as usize)?;
-            mask &= mask - 1;
-            Some(Encoding(*row))
-        };
-        std::iter::from_fn(next).filter(|row| row.when().1.is_none_or(|feature| self.has(feature)))
+        std::iter::from_fn(move || {
+            while mask != 0 {
+                let row = Encoding(self.isa.encodings[first + mask.trailing_zeros() as usize]);
+                mask &= mask - 1;
+                if form.is_none_or(|form| row.form() == form) && row.when().1.is_none_or(|feature| self.has(feature)) {
+                    return Some(row);
+                }
+            }
+            None
+        })
     }
 }

@@ -70,8 +70,15 @@ pub(crate) fn push_short(out: &mut String, text: &str) {
         "" => {}
         " " => out.push(' '),
         ", " => out.push_str(", "),
-        _ => out.push_str(text),
+        // A copy whose length is known needs no call.
+        _ if text.len() == 4 => out.push_str(text),
+        _ => push_any(out, text),
     }
+}
+
+#[inline(never)]
+fn push_any(out: &mut String, text: &str) {
+    out.push_str(text);
 }
 
 /// The places of an array's elements, given the bits that are in use.

@@ -1,5 +1,6 @@
 //! A processor with its features.
 
+use crate::search::Index;
 use crate::tables::Condition;
 use crate::{Isa, RegisterFile};
 
@@ -71,7 +72,7 @@ pub enum SubtargetError {
 }
 
 /// A processor with its features: all that decides which instructions exist and how they are encoded.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Subtarget {
     pub(crate) isa: &'static Isa,
     processor: Processor,
@@ -80,6 +81,13 @@ pub struct Subtarget {
     /// The features that were switched by name, either way.
     named: FeatureSet,
     lane_mask_size: u8,
+    pub(crate) index: Index,
+}
+
+impl std::fmt::Debug for Subtarget {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Subtarget").field("name", &self.name()).field("features", &self.features).finish()
+    }
 }
 
 /// The candidate that is the fewest edits from `name`.
@@ -107,6 +115,7 @@ impl Subtarget {
             features: row.features,
             named: FeatureSet::default(),
             lane_mask_size: 1,
+            index: Index::new(isa, generation),
         };
         subtarget.find_lane_mask_size();
         subtarget.apply(attributes)?;

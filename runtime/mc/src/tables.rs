@@ -255,6 +255,19 @@ pub struct Immediate {
     pub step: i8,
 }
 
+/// The usual place of an operand: a code in one piece, whose meaning no modifier changes.
+#[derive(Debug)]
+pub struct Plain {
+    /// Its lowest bit's place in the instruction,
+    pub at: u8,
+    /// and in the code.
+    pub from: u8,
+    /// The bits of the code that it has.
+    pub mask: u16,
+    /// The operand's size where a lane mask has one unit, and two.
+    pub sizes: [u8; 2],
+}
+
 /// One operand in one format.
 #[derive(Debug)]
 pub struct Slot {
@@ -264,6 +277,8 @@ pub struct Slot {
     pub wide_wave_size: u8,
     /// Where it is.
     pub place: Place,
+    /// The same in short, if it is as most are.
+    pub plain: Option<Plain>,
     /// The bits of a register's code above those that the field has.
     pub implied: u16,
     /// It is half of a register.
@@ -272,6 +287,8 @@ pub struct Slot {
     pub half_bit: Option<u8>,
     /// A modifier, and what each of its values adds to the size.
     pub growth: Option<(Modifier, &'static [i8])>,
+    /// A bit for each generation on which the text may leave it out, though it is printed.
+    pub omissible: u32,
     /// How an immediate is written.
     pub immediate: &'static Immediate,
 }
@@ -310,6 +327,8 @@ pub struct ModifierSlot {
     pub required: bool,
     /// The bit of a tied operand, which is only shown, and the bit of its result, whose value it shows.
     pub echo: Option<(u8, u8)>,
+    /// Its bits in the instruction, if zeros in them mean that there is nothing to set or to print.
+    pub quiet: Option<u128>,
 }
 
 /// How a number is written.
@@ -388,8 +407,11 @@ pub struct Pattern {
 }
 
 /// A mnemonic, in the table of text, and the opcodes that go or went by it.
+///
+/// Those of them that have other mnemonics too are listed again, in four numbers each: the opcode, whether it is so
+/// called as half of a pair, and the low and high halves of the generations whose descendants read it so.
 #[derive(Debug)]
-pub struct Mnemonic(pub Span, pub Span);
+pub struct Mnemonic(pub Span, pub Span, pub Span);
 
 /// The operands and modifiers of some instructions in one format.
 ///

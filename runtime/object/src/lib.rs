@@ -210,6 +210,8 @@ pub enum Place {
     Absolute,
     /// The start of the section with this index.
     Section(u32),
+    /// A linker places the symbol, in the memory that this processor-specific section index stands for.
+    Reserved(u16),
 }
 
 /// One entry of a note section.
@@ -235,7 +237,7 @@ impl Object {
     /// A symbol's address, or `None` if it is undefined.
     pub fn address_of(&self, symbol: &Symbol) -> Option<u64> {
         match symbol.place {
-            Place::Undefined => None,
+            Place::Undefined | Place::Reserved(_) => None,
             Place::Absolute => Some(symbol.value),
             Place::Section(index) => Some(self.sections.get(index as usize)?.address.wrapping_add(symbol.value)),
         }

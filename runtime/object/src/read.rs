@@ -127,6 +127,9 @@ impl<Elf: FileHeader<Endian = LittleEndian>> Reader<'_, Elf> {
             let place = match symbols.symbol_section(LE, symbol, index)?.and_then(|section| self.kept(section)) {
                 Some(section) => Place::Section(section),
                 None if symbol.is_undefined(LE) => Place::Undefined,
+                None if (elf::SHN_LOPROC..=elf::SHN_HIPROC).contains(&symbol.st_shndx(LE)) => {
+                    Place::Reserved(symbol.st_shndx(LE))
+                }
                 None => Place::Absolute,
             };
             let start =

@@ -81,7 +81,11 @@ impl Object {
             section: section.map(|place| place.index),
             st_info: symbol.binding << 4 | symbol.kind,
             st_other: symbol.visibility,
-            st_shndx: if symbol.place == Place::Absolute { elf::SHN_ABS } else { elf::SHN_UNDEF },
+            st_shndx: match symbol.place {
+                Place::Absolute => elf::SHN_ABS,
+                Place::Reserved(index) => index,
+                Place::Undefined | Place::Section(_) => elf::SHN_UNDEF,
+            },
             st_value: symbol.value.wrapping_add(section.map_or(0, |place| place.address)),
             st_size: symbol.size,
         }

@@ -23,7 +23,14 @@ pub fn assemble(subtarget: &Subtarget, source: &str, options: &Options) -> Assem
 /// Disassembles an ELF file, with every feature on.
 pub fn disassemble(elf: &[u8], show_encoding: bool) -> Result<String, opsmith_object::Error> {
     let (object, mut text) = (Object::read(elf)?, String::new());
-    opsmith_assembler::disassemble(&isa::everything(), &conventions(), &object, |_| 0, show_encoding, &mut text);
+    opsmith_assembler::disassemble(
+        &isa::everything(),
+        &conventions(),
+        &object,
+        |_| Default::default(),
+        show_encoding,
+        &mut text,
+    );
     Ok(text)
 }
 
@@ -57,6 +64,7 @@ fn conventions() -> Conventions {
         relocations: data.into_iter().map(plain).collect(),
         named_relocations: named.into_iter().map(|row| (row.name, row.number)).collect(),
         functions: &[],
+        refused_modifiers: &[],
     }
 }
 

@@ -37,6 +37,14 @@ impl Field {
         self.pieces.iter().fold(0, |mask, piece| mask | (!(!0u128 << piece.width) << piece.from) as u64)
     }
 
+    /// Its piece, if it has only one and that is as most are.
+    pub fn simple(&self) -> Option<Piece> {
+        match self.pieces[..] {
+            [piece] if !piece.inverted && !piece.shared && !piece.if_per_lane => Some(piece),
+            _ => None,
+        }
+    }
+
     /// The bits of `value` in their places.
     pub fn place(&self, value: u64) -> u128 {
         self.pieces.iter().fold(0, |bits, piece| bits | piece.place(value))

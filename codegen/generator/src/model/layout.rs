@@ -25,6 +25,14 @@ pub(crate) struct ModifierSlot<'a> {
     pub echo: Option<(usize, usize)>,
 }
 
+impl ModifierSlot<'_> {
+    /// Its bits, if zeros in them mean that there is nothing to set or to print.
+    pub fn quiet(&self, target: &Target<'_>) -> Option<u128> {
+        let has_value = target.modifiers[self.modifier].default | self.unwritten | self.forced_mask != 0;
+        (!has_value && !self.always_shown && !self.required).then(|| self.field.place(self.used.into()))
+    }
+}
+
 /// The text before each operand that is shown with the operand's index, and the text after the last.
 pub(crate) type Syntax = (Vec<(String, usize)>, String);
 
@@ -88,10 +96,7 @@ impl<'a> Layout<'a> {
             mask |= slot.field.place(slot.forced_mask.into());
             bits |= slot.field.place(slot.forced.into());
         }
-        let quiet = modifiers.iter().try_fold(0, |bits, slot| {
-            let has_value = target.modifiers[slot.modifier].default | slot.unwritten | slot.forced_mask != 0;
-            (!has_value && !slot.always_shown && !slot.required).then(|| bits | slot.field.place(slot.used.into()))
-        });
+        let quiet = modifiers.iter().try_fold(0, |bits, slot| Some(bits | slot.quiet(target)?));
         let syntax = read_syntax(instruction, &slots)?;
         Ok(Some(Self { format: index, slots, modifiers, mask, bits, allowed, quiet, syntax }))
     }

@@ -97,6 +97,8 @@ pub(crate) struct Slot<'a> {
     pub half_bit: Option<u8>,
     /// A modifier's id, and a list of ints.
     pub growth: Option<(usize, Value<'a>)>,
+    /// The `When` under which the text may leave it out.
+    pub omissible: Option<Record<'a>>,
 }
 
 impl<'a> Slot<'a> {
@@ -116,6 +118,7 @@ impl<'a> Slot<'a> {
             is_half: false,
             half_bit: None,
             growth: None,
+            omissible: None,
         };
         match group.filter(|_| operand.tied_to.is_none()) {
             None => {}
@@ -123,6 +126,7 @@ impl<'a> Slot<'a> {
             Some(Group { item, .. }) if item.is_a("Implied") => {
                 let register: Record = item.get("register")?;
                 slot.info.files = vec![target.registers.files.number(register.get("file")?)];
+                slot.omissible = item.get("omissible")?;
                 slot.info.fixed = Some(target.register(register)?);
                 (slot.info.accepts, slot.place) = (0, Place::Implied { shown: item.get("shown")? });
             }
@@ -139,6 +143,13 @@ impl<'a> Slot<'a> {
             (0, size) | (size, _) => size,
         };
         Ok(slot)
+    }
+
+    /// Its field, if that has a code in one simple piece, and no modifier changes what the code means.
+    pub fn plain_field(&self) -> Option<&Field> {
+        let Place::Field(field) = &self.place else { return None };
+        let is_code = self.info.accepts & IMMEDIATE == 0 && field.mask() <= u16::MAX.into();
+        (is_code && field.simple().is_some() && self.half_bit.is_none() && self.growth.is_none()).then_some(field)
     }
 
     /// Whether no value at all is left to it.
@@ -181,6 +192,9 @@ impl<'a> Slot<'a> {
         self.half_bit = u8::try_from(item.get::<i64>("halfBit")?).ok().filter(|_| self.is_half);
         if let Some(by) = item.get::<Option<Record>>("growsWith")? {
             self.growth = Some((target.modifier(by).id, item.get("growth")?));
+        }
+        if info.accepts & IMMEDIATE != 0 {
+            self.omissible = self.class.get("omissible")?;
         }
         self.implied = implied;
         let signed = group.field.signed || self.class.get("signed")?;

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod buffer_format;
 mod rules;
 mod swizzle;
 mod symbolic;

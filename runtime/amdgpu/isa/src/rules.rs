@@ -5,9 +5,34 @@ use opsmith_mc::{Accepts, Error, Inst, Operand, Reg, Subtarget};
 use crate::{ISA, feature, file, flag, form, op, reg};
 
 pub fn check(subtarget: &Subtarget, inst: &Inst, partner: Option<&Inst>) -> Result<(), Error> {
-    if !ISA.is(inst.opcode, flag::VALU) {
-        return Ok(());
+    let is_plain = !ISA.is(inst.opcode, flag::VALU) || partner.is_none() && is_plain(inst);
+    if is_plain { Ok(()) } else { check_vector(subtarget, inst, partner) }
+}
+
+/// Whether no rule can be broken, as with most instructions: it is no matrix product, and at most one thing that it
+/// reads is not a vector register, which is not `lds_direct`.
+#[inline]
+fn is_plain(inst: &Inst) -> bool {
+    let mut scalars = match ISA.implicit_uses(inst.opcode) {
+        [reg::EXEC] => 0,
+        others => others.len(),
+    };
+    for (operand, info) in inst.operands.iter().zip(ISA.operands(inst.opcode)) {
+        match *operand {
+            Operand::Reg(reg) if is_vector(reg) => {}
+            Operand::Reg(reg::LDS_DIRECT) => return false,
+            _ => scalars += usize::from(!info.is_def),
+        }
     }
+    scalars <= 1 && !ISA.is(inst.opcode, flag::MFMA)
+}
+
+fn is_vector(reg: Reg) -> bool {
+    ISA.file(file::VGPR).contains(reg) || ISA.file(file::AGPR).contains(reg)
+}
+
+#[inline(never)]
+fn check_vector(subtarget: &Subtarget, inst: &Inst, partner: Option<&Inst>) -> Result<(), Error> {
     let mut bus = ConstantBus::new(subtarget, inst);
     for half in [inst].into_iter().chain(partner) {
         bus.carry(subtarget, half)?;
@@ -49,9 +74,7 @@ impl ConstantBus {
             let value = match operand {
                 Operand::Reg(reg::NULL | reg::LDS_DIRECT) | Operand::None | Operand::Label(_) => continue,
                 Operand::Reg(reg::M0) if index == 2 && ISA.is(inst.opcode, flag::FREE_LANE_SELECT) => continue,
-                Operand::Reg(reg) if ISA.file(file::VGPR).contains(reg) || ISA.file(file::AGPR).contains(reg) => {
-                    continue;
-                }
+                Operand::Reg(reg) if is_vector(reg) => continue,
                 Operand::Reg(reg) => Scalar::Register(reg),
                 Operand::Imm(_) if info.accepts.has(Accepts::IMMEDIATE) => continue,
                 Operand::Imm(bits) if info.accepts.has(Accepts::INLINE) && subtarget.is_inline_for(info, bits) => {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use opsmith_mc::{Cursor, Mismatch, Parts};
 
-use crate::{Routine, swizzle};
+use crate::{Routine, buffer_format, swizzle};
 
 pub fn print(routine: Routine, parts: Parts<'_>, value: u32, out: &mut String) {
     // Writing to a string cannot fail.
@@ -16,6 +16,7 @@ pub fn print(routine: Routine, parts: Parts<'_>, value: u32, out: &mut String) {
         Routine::Message => print_message(parts, value, out),
         Routine::IndexedOperands => print_indexed_operands(parts, value, out),
         Routine::MicrocodeVersion => print_version(parts, value, out),
+        Routine::BufferFormat => buffer_format::print(parts, value, out),
         Routine::SwizzlePattern => swizzle::print(parts, value, out),
     };
 }
@@ -30,6 +31,7 @@ pub fn parse(routine: Routine, parts: Parts<'_>, cursor: &mut Cursor<'_>) -> Res
         Routine::IndexedOperands if cursor.eat_call("gpr_idx") => parse_indexed_operands(parts, cursor)?,
         Routine::MicrocodeVersion => return parse_version(parts, cursor),
         Routine::SwizzlePattern if cursor.eat_call("swizzle") => swizzle::parse(parts, cursor)?,
+        Routine::BufferFormat if cursor.eat('[') => buffer_format::parse(parts, cursor)?,
         _ => return cursor.integer(),
     };
     Ok(value.into())

@@ -241,22 +241,18 @@ fn read_kernel(
     }))
 }
 
-/// The subtarget of an object's first kernel, which tells the wave size that its code is for.
-pub(crate) fn first_kernel_subtarget(environment: &Environment, object: &Object) -> Subtarget {
-    let program = |symbol: &Symbol| {
+/// Each kernel's name and its subtarget, which tells the wave size that its code is for.
+pub(crate) fn kernel_subtargets<'a>(environment: &Environment, object: &'a Object) -> Vec<(&'a str, Subtarget)> {
+    let kernel = |symbol: &'a Symbol| {
         let Place::Section(index) = symbol.place else { return None };
         let bytes = object.sections.get(index as usize)?.data.get(symbol.value as usize..)?;
-        match symbol.kind {
-            kernel_code::SYMBOL_KIND => Some(KernelCode(Packed(*bytes.first_chunk()?)).program()),
-            _ if symbol.name.ends_with(descriptor::SUFFIX) => Some(Descriptor(Packed(*bytes.first_chunk()?)).program()),
-            _ => None,
-        }
+        let (name, program) = match symbol.kind {
+            kernel_code::SYMBOL_KIND => (symbol.name.as_str(), KernelCode(Packed(*bytes.first_chunk()?)).program()),
+            _ => (symbol.name.strip_suffix(descriptor::SUFFIX)?, Descriptor(Packed(*bytes.first_chunk()?)).program()),
+        };
+        Some((name, subtarget_of(environment, &program)))
     };
-    object
-        .symbols
-        .iter()
-        .find_map(program)
-        .map_or(*environment.subtarget(), |program| subtarget_of(environment, &program))
+    object.symbols.iter().filter_map(kernel).collect()
 }
 
 fn subtarget_of(environment: &Environment, program: &Program) -> Subtarget {

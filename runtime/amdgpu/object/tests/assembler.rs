@@ -3,8 +3,8 @@
 use opsmith_amdgpu_object::assembly::{self, Assembled, Options};
 use opsmith_amdgpu_object::{CodeObject, Environment, TargetOptions};
 
-fn gfx900() -> Environment {
-    Environment::new(&TargetOptions { triple: "amdgcn-amd-amdhsa", cpu: "gfx900", ..TargetOptions::default() }).unwrap()
+fn on(cpu: &str) -> Environment {
+    Environment::new(&TargetOptions { triple: "amdgcn-amd-amdhsa", cpu, ..TargetOptions::default() }).unwrap()
 }
 
 fn assemble(source: &str) -> Assembled {
@@ -14,7 +14,7 @@ fn assemble(source: &str) -> Assembled {
         _ => Err(std::io::ErrorKind::NotFound.into()),
     };
     assembly::assemble(
-        &gfx900(),
+        &on("gfx900"),
         source,
         &Options { list: true, show_encoding: true, include: &include, ..Options::default() },
     )
@@ -66,6 +66,75 @@ fn macros_repeats_and_conditions() {
     same(".rept 2\n.irp x, 7, 8\n.byte \\x\n.endr\n.endr", ".byte 7, 8, 7, 8");
     same(".if 0\nnonsense\n.elseif 1\n.byte 1\n.else\n.byte 2\n.endif\n.ifndef x\n.byte 3\n.endif", ".byte 1, 3");
     same(".byte 1\n.include \"two.s\"\n.end\n.byte 3", ".byte 1, 2");
+}
+
+#[test]
+fn wide_numbers_and_hex_floats() {
+    same(".octa 0x102030405060708090a0b0c0d0e0f10, 1U", ".quad 0x90a0b0c0d0e0f10, 0x102030405060708, 1, 0");
+    same(".float 0x1.8p1\n.double -0x1p-2\nv_mov_b32 v0, -0x.8p0", ".float 3\n.double -0.25\nv_mov_b32 v0, -0.5");
+}
+
+#[test]
+fn the_alternate_macros_and_the_counters() {
+    same(".altmacro\n.macro m a, b\nl\\a: .byte a, b\n.endm\nm %1+2, <4, 5>\n.byte . - l3", ".byte 3, 4, 5, 3");
+    same(
+        ".macro m\n.byte \\+, \\@\n.endm\n.macro n\n.endm\nm\nn\nm\n.rept 2\n.byte \\+\n.endr",
+        ".byte 0, 0, 1, 2, 0, 1",
+    );
+    assert_eq!(assemble(".rept 2\n.print \"a\\+\"\n.endr").printed, "a0\na1\n");
+}
+
+#[test]
+fn subsections_follow_each_other_by_number() {
+    same(".subsection 2\n.byte 3\n.text 1\n.byte 2\n.previous\n.byte 4\n.text\n.byte 1", ".byte 1, 2, 3, 4");
+    same(
+        "s_branch a\n.subsection 1\n.p2align 4\na: s_branch b\n.text\nb: s_nop 1",
+        "s_branch 3\ns_nop 1\ns_nop 0\ns_nop 0\ns_branch -4",
+    );
+    refused(".subsection -1", "1:13: no subsection has this number");
+}
+
+#[test]
+fn weak_references_and_lds_variables() {
+    let source =
+        ".weakref a, weak\n.weakref b, strong\n.weakref c, unused\n.long a, b, strong\n.amdgpu_lds tile, 64, 16";
+    let object = assemble(source).object;
+    let symbols: Vec<_> = object.symbols.iter().map(|it| (it.name.as_str(), it.binding, it.size, it.value)).collect();
+    assert_eq!(symbols, [("weak", 2, 0, 0), ("strong", 1, 0, 0), ("tile", 1, 64, 16)]);
+    let text = assembly::disassemble(&object.to_relocatable().unwrap(), "", false).unwrap();
+    assert!(text.contains("\t.amdgpu_lds\ttile, 64, 16\n") && text.contains("\t.weak\tweak\n"), "{text}");
+    assert!(assembly::link(assemble(".amdgpu_lds a, 4\ns_mov_b32 s0, a@abs32@lo").object).is_err());
+    refused(".amdgpu_lds a, 65537", "1:16: the size must be from 0 to 65536");
+    refused(".amdgpu_lds a, 4, 3", "1:19: the alignment must be a power of two below 2 GiB");
+    refused(".amdgpu_lds a, 4\na:", "2:1: `a` is already defined");
+}
+
+#[test]
+fn a_disassembly_says_which_wave_size_each_kernel_has() {
+    let kernel = |name: &str, lanes: u32, mask: &str| {
+        format!(
+            ".text\n.amdgcn.wavefront_size = {lanes}\n{name}: v_cmp_eq_u32_e64 {mask}, v0, v1\n.rodata\n.amdhsa_kernel {name}
+            .amdhsa_next_free_vgpr 2\n.amdhsa_next_free_sgpr 2\n.end_amdhsa_kernel\n"
+        )
+    };
+    let (wide, narrow) = (kernel("wide", 64, "s[0:1]"), kernel("narrow", 32, "s1"));
+    for source in [wide.clone(), narrow.clone() + &wide, wide + &narrow] {
+        let first = assembly::assemble(&on("gfx1030"), &source, &Options::default());
+        let text = assembly::disassemble(&first.object.to_relocatable().unwrap(), "", false).unwrap();
+        let second = assembly::assemble(&on("gfx1030"), &text, &Options::default());
+        assert_eq!((first.diagnostics, second.diagnostics), (vec![], vec![]), "{text}");
+        assert!(text.contains("v_cmp_eq_u32_e64 s[0:1]") && !text.contains(".long\t0xd4"), "{text}");
+        assert_eq!(first.object.sections[0].data, second.object.sections[0].data);
+    }
+    refused(".amdgcn.wavefront_size = 32", "1:1: gfx900 has no waves of 32 lanes");
+}
+
+#[test]
+fn bits_that_gfx1200_has_no_use_for_are_refused() {
+    let source = "s_load_b32 s0, s[0:1], 0 nv\nglobal_load_b32 v0, v0, s[0:1] scale_offset";
+    let diagnostics = assembly::assemble(&on("gfx1200"), source, &Options::default()).diagnostics;
+    let found: Vec<_> = diagnostics.iter().map(|it| (it.message.as_str(), it.is_warning)).collect();
+    assert_eq!(found, [("the processor has no 'nv'", false), ("the processor has no 'scale_offset'", false)]);
 }
 
 #[test]
@@ -128,7 +197,7 @@ fn bytes_as_numbers() {
         "0x00,0x00 0x81 191 # the end\n0xff,0xff,0xff,0xff\n[0xff 0xff 0xff 0xff 0 0 0x81 0xbf] [1 0 0x80 0xbf] zz";
     let mut text = Vec::new();
     let diagnostics =
-        assembly::disassemble_hex(&gfx900(), &mut source.as_bytes(), &Options::default(), &mut text).unwrap();
+        assembly::disassemble_hex(&on("gfx900"), &mut source.as_bytes(), &Options::default(), &mut text).unwrap();
     assert_eq!(text, b"\ts_endpgm\n\ts_nop 1\n");
     let places: Vec<_> = diagnostics.iter().map(|it| (it.line, it.column, it.is_warning)).collect();
     assert_eq!(places, [(2, 1, true), (3, 2, false), (3, 53, false)]);
@@ -138,7 +207,8 @@ fn bytes_as_numbers() {
 fn a_long_dump_keeps_its_instructions_and_its_line_numbers() {
     for word in ["[0x00,0x00,0x81,0xbf]\n", "[0x00,0x00,\n0x81,0xbf]\n", "0x00,0x00,0x81\n0xbf\n"] {
         let (source, mut text) = (word.repeat(9000) + " zz", Vec::new());
-        let diagnostics = assembly::disassemble_hex(&gfx900(), &mut source.as_bytes(), &Options::default(), &mut text);
+        let diagnostics =
+            assembly::disassemble_hex(&on("gfx900"), &mut source.as_bytes(), &Options::default(), &mut text);
         assert!(text == b"\ts_endpgm\n".repeat(9000));
         let places: Vec<_> = diagnostics.unwrap().iter().map(|it| (it.line as usize, it.column)).collect();
         assert_eq!(places, [(source.lines().count(), 2)]);

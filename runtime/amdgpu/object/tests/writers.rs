@@ -75,6 +75,7 @@ fn module(environment: &Environment, name: &str) -> Module {
         align: 8,
         constant,
         contents,
+        section: None,
     };
     let globals = vec![
         global("v1", true, Contents::Bytes(vec![1, 2, 3, 4, 5], Vec::new())),

@@ -39,6 +39,8 @@ pub(super) struct Matcher<'a, 'text> {
     pub resolved: Resolved,
     pub cursor: &'a mut Cursor<'text>,
     pub inst: Inst,
+    /// The operands that may be left out are taken to be.
+    pub is_terse: bool,
     places: Places,
 }
 
@@ -48,7 +50,7 @@ impl<'a, 'text> Matcher<'a, 'text> {
         let inst = Inst::new(resolved.encoding.opcode(), resolved.encoding.form(), blanks);
         let places =
             Places { mnemonic, operands: [mnemonic; MAX_OPERANDS], modifiers: [(0, 0); REMEMBERED], modifier_count: 0 };
-        Self { subtarget, resolved, cursor, inst, places }
+        Self { subtarget, resolved, cursor, inst, is_terse: false, places }
     }
 
     /// A failure also says whether the whole statement could be read, and it was a rule that it broke.
@@ -71,6 +73,10 @@ impl<'a, 'text> Matcher<'a, 'text> {
         let syntax = self.resolved.syntax();
         for &(before, index) in syntax.operands {
             let (index, slot) = (usize::from(index), self.resolved.slot(index.into()));
+            if self.is_terse && self.subtarget.may_omit(slot) {
+                self.inst.operands[index] = if slot.place == Place::Implied { Operand::None } else { Operand::Imm(0) };
+                continue;
+            }
             if slot.immediate.optional {
                 self.inst.operands[index] = Operand::Imm(0);
                 if self.is_at_end() || !self.spellings(slot.immediate.spellings)[0].key.is_empty() {

@@ -10,7 +10,7 @@ use crate::encode::Word;
 use crate::encoding::Resolved;
 use crate::error::Problem;
 use crate::subtarget::nearest;
-use crate::tables::Encoding;
+use crate::tables::{Encoding, Slot};
 use crate::{Cursor, Expressions, Fixup, Form, Inst, Mismatch, Opcode, Subtarget};
 use matcher::{Match, Matcher};
 
@@ -99,13 +99,13 @@ impl Subtarget {
         let mut best: Option<(Mismatch, Merit)> = None;
         let here = self.isa.list(self.isa.mnemonics[name.index].1).iter().flat_map(|&opcode| self.rows(Opcode(opcode)));
         let is_current = here.clone().any(|row| row.mnemonic() == name.index);
-        for row in here.filter(|&row| if is_current { row.mnemonic() == name.index } else { self.is_alias(name, row) })
-        {
+        let rows = here.filter(|&row| {
             let form = &self.isa.forms[usize::from(row.form().0)];
-            let is_in_place = second.map_or(!form.is_second, |second| row.form() == second);
-            if !is_in_place || !(name.suffix.is_empty() || is_same(form.suffix, name.suffix)) {
-                continue;
-            }
+            (name.suffix.is_empty() || is_same(form.suffix, name.suffix))
+                && second.map_or(!form.is_second, |second| row.form() == second)
+                && if is_current { row.mnemonic() == name.index } else { self.is_alias(name, row) }
+        });
+        for row in rows.clone() {
             cursor.rewind(operands);
             match Matcher::new(self, Resolved::new(self.isa, row), cursor, start).run(word) {
                 Ok(found) => return Ok(found),
@@ -118,7 +118,24 @@ impl Subtarget {
                 }
             }
         }
+        for resolved in rows.map(|row| Resolved::new(self.isa, row)) {
+            cursor.rewind(operands);
+            let mut matcher = Matcher::new(self, resolved, cursor, start);
+            matcher.is_terse = resolved.slots().any(|slot| self.may_omit(slot));
+            match matcher.is_terse.then(|| matcher.run(word)) {
+                Some(Ok(found)) => return Ok(found),
+                // Only a statement that could be read in no other way is blamed as this one.
+                Some(Err((mismatch, true))) if best.as_ref().is_some_and(|(_, (is_whole, ..))| !is_whole) => {
+                    best = Some((mismatch, (true, 0, false, false)));
+                }
+                _ => {}
+            }
+        }
         Err(best.map_or_else(|| fail(self.unavailable(written, name, second.is_some())), |(mismatch, _)| mismatch))
+    }
+
+    fn may_omit(&self, slot: &Slot) -> bool {
+        slot.omissible >> self.generation.0 & 1 != 0
     }
 
     fn find_mnemonic(&self, written: &str) -> Option<Name> {
@@ -140,13 +157,14 @@ impl Subtarget {
 
     /// Whether the mnemonic is one that an ancestor had for the row's instruction, or one of its aliases.
     fn is_alias(&self, name: Name, row: Encoding) -> bool {
-        let lineage = self.isa.generations[usize::from(self.generation.0)].lineage;
-        let is_half = |row: Encoding| self.isa.is_half_of_pair(row.form());
-        let mut called = self.isa.encodings_of(row.opcode()).filter(|old| old.mnemonic() == name.index).peekable();
-        match called.peek() {
-            Some(_) => called.any(|old| old.when().0 & lineage != 0 && is_half(old) == is_half(row)),
-            None => !is_half(row),
-        }
+        self.called_so_on(name, row) & self.isa.generations[usize::from(self.generation.0)].lineage != 0
+    }
+
+    /// The generations on which the row's instruction has this mnemonic among others: all of them, for an alias.
+    fn called_so_on(&self, name: Name, row: Encoding) -> u32 {
+        let wanted = [row.opcode().0, self.isa.is_half_of_pair(row.form()).into()];
+        let mut former = self.isa.list(self.isa.mnemonics[name.index].2).as_chunks::<4>().0.iter();
+        former.find(|it| it[..2] == wanted).map_or(0, |&[.., low, high]| u32::from(low) | u32::from(high) << 16)
     }
 
     fn unknown(&self, written: &str) -> String {
@@ -165,7 +183,8 @@ impl Subtarget {
     fn unavailable(&self, written: &str, name: Name, is_second: bool) -> String {
         let is_wanted = |row: &Encoding| {
             let suffix = self.isa.forms[usize::from(row.form().0)].suffix;
-            row.mnemonic() == name.index && (name.suffix.is_empty() || suffix == name.suffix)
+            (row.mnemonic() == name.index || self.called_so_on(name, *row) == u32::MAX)
+                && (name.suffix.is_empty() || suffix == name.suffix)
         };
         if self.rows_called(name).filter(is_wanted).any(|row| self.meets(row.when())) {
             let place = if is_second { "second" } else { "first" };
@@ -191,6 +210,8 @@ impl Subtarget {
             (true, Some(feature)) => {
                 format!("'{written}' needs -mattr=+{}", self.isa.features[usize::from(feature.0)].name)
             }
+            // The generations that have it were left out of the build.
+            (true, None) if name.suffix.is_empty() => format!("{} has no '{written}'", self.name()),
             (true, None) => format!("the instruction has no '{}' form", name.suffix),
             (false, _) => format!("{} has no '{written}', which is on {}", self.name(), runs.join(", ")),
         }

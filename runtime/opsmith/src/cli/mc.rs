@@ -45,12 +45,18 @@ pub struct Options {
     /// Look for included files in DIR too
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
+    /// Give a symbol a value before the first line
+    #[arg(long, value_name = "NAME=NUMBER", value_parser = symbol_value)]
+    defsym: Vec<(String, i64)>,
     /// What to write
     #[arg(long, value_enum, default_value_t = FileType::Asm)]
     filetype: FileType,
     /// Show each instruction's bytes
     #[arg(long)]
     show_encoding: bool,
+    /// Turn text into machine code, as is the default
+    #[arg(long, conflicts_with = "disassemble")]
+    assemble: bool,
     /// Turn machine code into text
     #[arg(long, conflicts_with = "filetype")]
     disassemble: bool,
@@ -67,6 +73,15 @@ enum FileType {
     Obj,
     /// A code object that a runtime can load
     Hsaco,
+}
+
+fn symbol_value(text: &str) -> Result<(String, i64), String> {
+    let (name, number) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=NUMBER")?;
+    let value = match number.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).map(|bits| bits as i64),
+        None => number.parse(),
+    };
+    value.map(|value| (name.to_owned(), value)).map_err(|error| error.to_string())
 }
 
 /// What text is read for.
@@ -147,8 +162,13 @@ pub fn run(options: Options) -> Result<(), Failure> {
         files::read_file(&paths.find(|path| path.exists()).unwrap_or_else(|| name.into()))
     };
     let list = options.filetype == FileType::Asm && !options.check_timing;
-    let settings =
-        assembly::Options { file_name: &file_name, list, show_encoding: options.show_encoding, include: &include };
+    let settings = assembly::Options {
+        file_name: &file_name,
+        list,
+        show_encoding: options.show_encoding,
+        symbols: &options.defsym,
+        include: &include,
+    };
     if options.disassemble {
         let (mut outcome, is_file) = (Ok(()), files::named(options.output.as_deref()).is_some());
         let written = files::write(options.output.as_deref(), |out| {
@@ -161,6 +181,11 @@ pub fn run(options: Options) -> Result<(), Failure> {
     let bytes = files::read_rest(options.input.as_deref(), input)?;
     let source = str::from_utf8(&bytes).map_err(|error| refuse(&format_args!("the text is not UTF-8: {error}")))?;
     let assembled = target.assemble(source, &settings);
+    // What the source prints must not land in the midst of the output.
+    match files::named(options.output.as_deref()) {
+        Some(_) => files::write(None, |out| out.write_all(assembled.printed.as_bytes()))?,
+        None => drop(std::io::stderr().write_all(assembled.printed.as_bytes())),
+    }
     let (text, diagnostics, object) = (assembled.listing, assembled.diagnostics, assembled.object);
     let outcome = report(&diagnostics);
     match options.filetype {

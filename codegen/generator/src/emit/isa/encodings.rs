@@ -12,7 +12,7 @@ use super::search::{self, Search};
 use super::spellings;
 use crate::model::Target;
 use crate::model::encoding::Encodings;
-use crate::model::format::Field;
+use crate::model::format::{Field, Piece};
 use crate::model::instruction::Instruction;
 use crate::model::layout::{Layout, ModifierSlot};
 use crate::model::slot::{OperandInfo, Place, Slot};
@@ -26,6 +26,7 @@ pub(super) fn fill<'a>(
     tables: &mut Tables,
 ) -> Result<(), Error> {
     let default_forms = default_forms(target, encodings)?;
+    let former = former_names(target, encodings)?;
     encodings.rows.retain(|row| row.when.generations & enabled != 0);
     let mut writer = Writer {
         target,
@@ -35,7 +36,7 @@ pub(super) fn fill<'a>(
         modifier_slots: FxHashMap::default(),
         spellings: FxHashMap::default(),
     };
-    let mnemonics = writer.mnemonics()?;
+    let mnemonics = writer.mnemonics(&former)?;
     let mut layouts = vec![None; encodings.layouts.len()];
     let (mut first, mut patterns) = (0, Vec::new());
     for (instruction, default_form) in target.instructions.iter().zip(default_forms) {
@@ -84,6 +85,28 @@ fn default_forms(target: &Target<'_>, encodings: &Encodings<'_, '_>) -> Result<V
     Ok(best)
 }
 
+/// For each mnemonic, the instructions that have others too: each one's opcode, whether it is so called as half of a
+/// pair, and the generations on which it is. An alias is on all.
+type FormerNames = BTreeMap<String, BTreeMap<(usize, bool), u32>>;
+
+fn former_names(target: &Target<'_>, encodings: &Encodings<'_, '_>) -> Result<FormerNames, Error> {
+    let partners = target.forms.iter().map(|(_, form)| form.get("partner")).collect::<Result<Vec<&str>, _>>()?;
+    let is_half = |form: usize| !partners[form].is_empty() || partners.contains(&target.forms.record(form).name());
+    let mut names = FormerNames::new();
+    for rows in encodings.rows.chunk_by(|one, other| one.opcode == other.opcode) {
+        let opcode = rows[0].opcode;
+        let mut add = |name: &str, is_half, generations: u32| {
+            *names.entry(name.into()).or_default().entry((opcode, is_half)).or_default() |= generations;
+        };
+        let aliases: Vec<&str> = target.instructions[opcode].record.get("aliases")?;
+        aliases.into_iter().for_each(|alias| add(alias, false, u32::MAX));
+        if rows.iter().any(|row| row.mnemonic != rows[0].mnemonic) {
+            rows.iter().for_each(|row| add(row.mnemonic, is_half(row.form), row.when.generations));
+        }
+    }
+    Ok(names)
+}
+
 /// An instruction's results and inputs, and the registers that it reads and writes without naming them.
 type Signature<'a, 'w> = ([Value<'a>; 2], &'w [Record<'a>], &'w [Record<'a>]);
 
@@ -99,7 +122,7 @@ struct Writer<'a, 'w> {
 
 impl<'a, 'w> Writer<'a, 'w> {
     /// Writes the mnemonics in order, and gives each one's index.
-    fn mnemonics(&mut self) -> Result<FxHashMap<&'w str, usize>, Error> {
+    fn mnemonics(&mut self, former: &FormerNames) -> Result<FxHashMap<&'w str, usize>, Error> {
         let mut opcodes: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for instruction in &self.target.instructions {
             let mut names: Vec<&str> = instruction.entries.iter().map(|entry| entry.mnemonic.as_str()).collect();
@@ -111,7 +134,11 @@ impl<'a, 'w> Writer<'a, 'w> {
         self.tables.mnemonic_table = self.tables.list(search::mnemonic_table(opcodes.keys().copied()));
         let indices = opcodes.keys().copied().zip(0..).collect();
         for (name, opcodes) in opcodes {
-            let row = format!("Mnemonic({}, {})", self.tables.text(name), self.tables.list(opcodes));
+            let former = former.get(name).into_iter().flatten().flat_map(|(&(opcode, is_half), &generations)| {
+                [opcode, is_half.into(), generations as usize & 0xffff, generations as usize >> 16]
+            });
+            let [opcodes, former] = [opcodes, former.collect()].map(|list| self.tables.list(list));
+            let row = format!("Mnemonic({}, {opcodes}, {former})", self.tables.text(name));
             self.tables.push("mnemonics", row);
         }
         Ok(indices)
@@ -162,10 +189,7 @@ impl<'a, 'w> Writer<'a, 'w> {
 
     /// A reference to a field.
     fn field(&mut self, field: &Field) -> String {
-        let simple = match field.pieces[..] {
-            [piece] if !piece.inverted && !piece.shared && !piece.if_per_lane => Some((piece.at, piece.from)),
-            _ => None,
-        };
+        let simple = field.simple().map(|piece| (piece.at, piece.from));
         // The model's pieces have the same fields as the tables'.
         let (pieces, mask, signed, scale) = (&field.pieces, field.mask(), field.signed, field.scale);
         let row = format!(
@@ -210,10 +234,20 @@ impl<'a, 'w> Writer<'a, 'w> {
             Some((by, list)) => format!("Some(({}, &[{}]))", self.modifier(by), joined(list.to::<Vec<i8>>()?)),
             None => "None".into(),
         };
+        let omissible = slot.omissible.map(|when| self.target.subtargets.condition(when)).transpose()?;
+        if omissible.is_some_and(|when| when.feature.is_some()) {
+            return Err(slot.class.error("whether an operand may be left out cannot depend on a feature"));
+        }
+        let omissible = omissible.map_or(0, |when| when.generations);
+        let sizes = [slot.info.size.max(1), slot.wide_wave_size];
+        let plain = optional(slot.plain_field().map(|field| {
+            let (Piece { at, from, .. }, mask) = (field.pieces[0], field.mask());
+            format!("Plain {{ at: {at}, from: {from}, mask: {mask:#x}, sizes: {sizes:?} }}")
+        }));
         let Slot { wide_wave_size, implied, is_half, half_bit, .. } = slot;
         let row = format!(
             "Slot {{ info: {}, wide_wave_size: {wide_wave_size}, place: Place::{place}, implied: {implied}, \
-             is_half: {is_half}, half_bit: {half_bit:?}, growth: {growth}, immediate: &IMMEDIATES[{}] }}",
+             is_half: {is_half}, half_bit: {half_bit:?}, growth: {growth}, omissible: {omissible:#x}, plain: {plain}, immediate: &IMMEDIATES[{}] }}",
             self.info(&slot.info),
             self.immediate(slot.class)?,
         );
@@ -228,11 +262,12 @@ impl<'a, 'w> Writer<'a, 'w> {
         if let Some(&index) = self.modifier_slots.get(slot) {
             return Ok(index);
         }
+        let quiet = slot.quiet(self.target);
         let ModifierSlot { used, unwritten, forced_mask, forced, always_shown, required, echo, .. } = slot;
         let row = format!(
             "ModifierSlot {{ modifier: {}, field: {}, used: {used:#x}, mark: {}, spellings: {}, unwritten: {unwritten}, \
              forced_mask: {forced_mask}, forced: {forced}, always_shown: {always_shown}, required: {required}, \
-             echo: {echo:?} }}",
+             echo: {echo:?}, quiet: {quiet:?} }}",
             self.modifier(slot.modifier),
             self.field(&slot.field),
             if slot.is_marked { mark(&self.target.modifiers[slot.modifier]) } else { "None".into() },

@@ -96,8 +96,11 @@ fn subtargets(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error> {
     Ok(())
 }
 
-fn unit_names(target: &Target<'_>) -> Result<String, Error> {
+/// The names of the registers and tuples of one size, as `Isa::short_names` has them.
+fn short_names(target: &Target<'_>, size: usize) -> Result<String, Error> {
     let mut names = Vec::new();
+    let named = target.records.defs_of("Register").map(|it| Ok((target.register(it)?, it.get("names")?)));
+    let named: Vec<((u16, u8), Vec<&str>)> = named.collect::<Result<_, Error>>()?;
     for (_, file) in target.registers.files.iter() {
         let (prefix, first, count): (&str, usize, usize) =
             (file.get("prefix")?, file.get("first")?, file.get("count")?);
@@ -105,15 +108,23 @@ fn unit_names(target: &Target<'_>) -> Result<String, Error> {
             return Err(file.error("a register's prefix must be ASCII"));
         }
         names.resize(names.len().max(first + count), String::new());
-        for index in (0..count).filter(|_| !prefix.is_empty()) {
-            names[first + index] = Some(format!("{prefix}{index}")).filter(|name| name.len() < 8).unwrap_or_default();
+        for index in 0..count {
+            let name = match (prefix, size) {
+                ("", _) => {
+                    let row = named.iter().find(|(reg, _)| *reg == ((first + index) as u16, size as u8));
+                    row.and_then(|(_, names)| names.first()).map(|name| name.to_string()).unwrap_or_default()
+                }
+                (_, 1) => format!("{prefix}{index}"),
+                _ => format!("{prefix}[{index}:{}]", index + size - 1),
+            };
+            names[first + index] = Some(name).filter(|name| name.len() < 16 && name.is_ascii()).unwrap_or_default();
         }
     }
-    Ok(names.iter().map(|name| format!("{name:7}{}", name.len())).collect())
+    Ok(names.iter().map(|name| format!("{name:15}{}", char::from(b'0' + name.len() as u8))).collect())
 }
 
 fn registers(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error> {
-    tables.unit_names = unit_names(target)?;
+    tables.short_names = (1..=4).map(|size| short_names(target, size)).collect::<Result<_, _>>()?;
     for (_, file) in target.registers.files.iter() {
         let stricter = file.get::<Option<Record>>("stricterWith")?.map(|it| target.subtargets.features.number(it));
         let limit: u8 = file.get("stricterAlignment")?;

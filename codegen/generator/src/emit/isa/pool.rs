@@ -55,8 +55,7 @@ pub(super) struct Tables {
     pub mnemonic_table: String,
     /// The bits of `Modifiers` that can be written on operands.
     pub marks: u128,
-    /// Eight bytes for each register unit: its name, and last that name's length, which is 0 if it is not there.
-    pub unit_names: String,
+    pub short_names: Vec<String>,
     pub search: Vec<u32>,
 }
 
@@ -112,7 +111,7 @@ impl Tables {
         writeln!(part, "    use opsmith_mc::tables::*;\n    use opsmith_mc::*;\n    use super::modifier;\n");
         writeln!(part, "    /// The instruction set.\n    pub static ISA: Isa = Isa {{");
         writeln!(part, "        name: {name:?},\n        text: TEXT,\n        dialect: &super::DIALECT,");
-        writeln!(part, "        marks: {:#x},\n        unit_names: {:?},", self.marks, self.unit_names);
+        writeln!(part, "        marks: {:#x},\n        short_names: {:?},", self.marks, self.short_names);
         for field in FIELDS.iter().map(|(field, _)| *field).chain(["lists"]) {
             writeln!(part, "        {field}: &{},", field.to_uppercase());
         }

@@ -95,11 +95,11 @@ impl Search {
 
     /// Where a generation's registers start. There are three words for each number that is a code or a unit.
     ///
-    /// The first's halves have the first row of `RegisterCodes` with such a code, and with such a unit. The second has
-    /// the file and the unit of the register with that code, if it goes by a number and asks for no feature. The third
-    /// has, for such a register with that unit, how many units there are from it on, its file, and its code.
+    /// The first's halves have the first row of `RegisterCodes` with such a code, and with such a unit. The second has,
+    /// for the register with that code, how many units there are from it on, its file and its unit. That count is 0
+    /// unless it goes by a number and asks for no feature. The third has the same for that unit, with the code.
     pub fn registers(&mut self, target: &Target<'_>, generation: usize) -> Result<u32, Error> {
-        let mut words = vec![[0xffff, 0xffff, u32::MAX, 0]; register_words(target)];
+        let mut words = vec![[0xffff, 0xffff, 0, 0]; register_words(target)];
         let rows = (0..).zip(&target.registers.codes).filter(|(_, row)| row.when.includes(generation));
         for (index, row) in rows.collect::<Vec<_>>().into_iter().rev() {
             let prefix: &str = target.registers.files.record(row.file).get("prefix")?;
@@ -107,9 +107,9 @@ impl Search {
             for offset in 0..usize::from(row.count) {
                 let (code, unit) = (usize::from(row.code) + offset, usize::from(row.unit) + offset);
                 (words[code][0], words[unit][1]) = (index, index);
-                words[code][2] = if is_plain { (row.file << 16 | unit) as u32 } else { u32::MAX };
-                let left = (usize::from(row.count) - offset).min(0xff);
-                words[unit][3] = if is_plain { (left << 24 | row.file << 16 | code) as u32 } else { 0 };
+                let left = if is_plain { (usize::from(row.count) - offset).min(0xff) } else { 0 };
+                words[code][2] = (left << 24 | row.file << 16 | unit) as u32;
+                words[unit][3] = (left << 24 | row.file << 16 | code) as u32;
             }
         }
         Ok(self.intern(

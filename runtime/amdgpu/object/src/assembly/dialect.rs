@@ -1,7 +1,10 @@
 //! The directives that only AMDGPU assembly has.
 
+use opsmith_amdgpu_isa::bits::CodeProperties;
+use opsmith_amdgpu_isa::feature;
 use opsmith_amdgpu_isa::table::{CodeObjectVersion, NoteKind};
-use opsmith_assembler::{Assembler, Cursor, Dialect, Location, Problem};
+use opsmith_assembler::{Assembler, Cursor, Dialect, Expr, Location, Problem, SymbolId};
+use opsmith_object::{Place, Symbol, elf};
 use rmpv::Value;
 
 use super::kernel_block::{KernelBlock, kernel_code_line};
@@ -9,11 +12,21 @@ use crate::elf::{V2_NAMES, v2_isa_note};
 use crate::kernel_code::{self, KernelCode};
 use crate::{Environment, Os, metadata};
 
+/// Setting this symbol changes the wave size of what follows. To other assemblers it is a symbol like any other.
+pub(super) const WAVE_SIZE: &str = ".amdgcn.wavefront_size";
+/// Where a variable is that the linker puts in the LDS: `SHN_AMDGPU_LDS`.
+pub(super) const IN_LDS: Place = Place::Reserved(elf::SHN_LOPROC);
+
+pub(super) fn wave_size(subtarget: &opsmith_mc::Subtarget) -> i64 {
+    32 * i64::from(subtarget.lane_mask_size())
+}
+
 pub(super) struct Amdgpu {
     /// Directives may change its version.
     environment: Environment,
     block: Option<(Block, &'static str, Location)>,
     kernels: Vec<KernelBlock>,
+    wave_size: SymbolId,
 }
 
 enum Block {
@@ -31,7 +44,8 @@ impl Amdgpu {
         }
         assembler.count_registers(".amdgcn.next_free_sgpr", opsmith_amdgpu_isa::file::SGPR);
         assembler.count_registers(".amdgcn.next_free_vgpr", opsmith_amdgpu_isa::file::VGPR);
-        Self { environment: environment.clone(), block: None, kernels: Vec::new() }
+        let wave_size = assembler.predefine(WAVE_SIZE, wave_size(environment.subtarget()));
+        Self { environment: environment.clone(), block: None, kernels: Vec::new(), wave_size }
     }
 
     fn begin(&mut self, assembler: &Assembler, block: Block, end: &'static str) -> Result<(), Problem> {
@@ -108,6 +122,29 @@ impl Amdgpu {
         let block = KernelBlock::begin(assembler, &name).map_err(|message| start.problem(message))?;
         self.begin(assembler, Block::Kernel(block), ".end_amdhsa_kernel")
     }
+
+    /// `.amdgpu_lds name, size, alignment`. As with a common symbol, the value is the alignment.
+    fn lds_variable(&self, assembler: &mut Assembler, cursor: &mut Cursor) -> Result<(), Problem> {
+        let (start, name) = (*cursor, cursor.name()?);
+        cursor.expect(",")?;
+        let (place, size, most) = (*cursor, assembler.constant(cursor)? as u64, self.environment.lds_limit());
+        if size > most.into() {
+            return Err(place.problem(format!("the size must be from 0 to {most}")));
+        }
+        let (is_aligned, place) = (cursor.eat(","), *cursor);
+        let value = if is_aligned { assembler.constant(cursor)? as u64 } else { 4 };
+        if !value.is_power_of_two() || value >= 1 << 31 {
+            return Err(place.problem("the alignment must be a power of two below 2 GiB"));
+        }
+        let id = assembler.symbol(&name);
+        let (is_defined, symbol) = (assembler.is_defined(id), assembler.attributes(id));
+        if is_defined || symbol.place == IN_LDS && (symbol.size, symbol.value) != (size, value) {
+            return Err(start.problem(format!("`{name}` is already defined")));
+        }
+        let binding = if symbol.binding == elf::STB_LOCAL { elf::STB_GLOBAL } else { symbol.binding };
+        *symbol = Symbol { place: IN_LDS, kind: elf::STT_OBJECT, size, value, binding, ..symbol.clone() };
+        Ok(())
+    }
 }
 
 impl Dialect for Amdgpu {
@@ -126,6 +163,7 @@ impl Dialect for Amdgpu {
             ".hsa_code_object_version" => self.v2_version(assembler, cursor),
             ".hsa_code_object_isa" => self.v2_isa(assembler, cursor),
             ".amdhsa_kernel" => self.kernel(assembler, cursor),
+            ".amdgpu_lds" => self.lds_variable(assembler, cursor),
             ".amdgpu_hsa_kernel" => cursor.name().map(|name| {
                 let symbol = assembler.symbol(&name);
                 assembler.attributes(symbol).kind = kernel_code::SYMBOL_KIND;
@@ -141,6 +179,19 @@ impl Dialect for Amdgpu {
         })
     }
 
+    fn assigned(&mut self, assembler: &mut Assembler, symbol: SymbolId, value: Expr) -> Result<(), String> {
+        if symbol != self.wave_size {
+            return Ok(());
+        }
+        let (lanes, subtarget) = (assembler.evaluate(value)?, assembler.subtarget());
+        match lanes {
+            64 => subtarget.set(feature::WAVEFRONTSIZE64, true),
+            32 if CodeProperties::has_wave32(subtarget) => subtarget.set(feature::WAVEFRONTSIZE32, true),
+            _ => return Err(format!("{} has no waves of {lanes} lanes", subtarget.name())),
+        }
+        Ok(())
+    }
+
     fn in_block(&self) -> bool {
         self.block.is_some()
     }
@@ -151,7 +202,7 @@ impl Dialect for Amdgpu {
             return self.end(assembler, block).map_err(|message| start.problem(message));
         }
         match &mut self.block {
-            Some((Block::Kernel(kernel), ..)) => kernel.line(self.environment.subtarget(), assembler, cursor)?,
+            Some((Block::Kernel(kernel), ..)) => kernel.line(assembler, cursor)?,
             Some((Block::KernelCode(header), ..)) => kernel_code_line(header, assembler, cursor)?,
             Some((Block::Metadata(_, text), ..)) => {
                 text.extend([cursor.line(), "\n"]);
@@ -166,7 +217,7 @@ impl Dialect for Amdgpu {
         if let Some((_, end, location)) = self.block.take() {
             assembler.error(location, format!("this block has no {end}"));
         }
-        self.kernels.iter().for_each(|kernel| kernel.finish(self.environment.subtarget(), assembler));
+        self.kernels.iter().for_each(|kernel| kernel.finish(assembler));
         assembler.object().header = self.environment.elf_header();
     }
 }

@@ -16,6 +16,7 @@ use crate::{Input, Inputs};
 /// An `.amdhsa_kernel` block. Its values may depend on symbols that are set later, so the descriptor is made at the end.
 pub(super) struct KernelBlock {
     lines: Vec<(&'static Directive, Expr, Location)>,
+    subtarget: Subtarget,
     location: Location,
     section: usize,
     offset: usize,
@@ -38,16 +39,12 @@ impl KernelBlock {
         let (section, offset) = assembler.append(&[0], descriptor::SIZE as u64)?;
         let (field, kind, addend) = descriptor::entry_relocation();
         assembler.relocate(offset + field, kernel, kind, addend);
-        Ok(Self { lines: Vec::new(), location: assembler.location(), section, offset: offset as usize })
+        let (subtarget, location) = (*assembler.subtarget(), assembler.location());
+        Ok(Self { lines: Vec::new(), subtarget, location, section, offset: offset as usize })
     }
 
-    pub fn line(
-        &mut self,
-        subtarget: &Subtarget,
-        assembler: &mut Assembler,
-        cursor: &mut Cursor,
-    ) -> Result<(), Problem> {
-        let (start, name) = (*cursor, cursor.word());
+    pub fn line(&mut self, assembler: &mut Assembler, cursor: &mut Cursor) -> Result<(), Problem> {
+        let (subtarget, start, name) = (&self.subtarget, *cursor, cursor.word());
         let Some(directive) = Directive::on(subtarget).find(|directive| directive.name == name) else {
             let known = Directive::ALL.iter().any(|directive| directive.name == name);
             let cause = if known {
@@ -64,15 +61,16 @@ impl KernelBlock {
         Ok(())
     }
 
-    pub fn finish(&self, subtarget: &Subtarget, assembler: &mut Assembler) {
-        match self.descriptor(subtarget, assembler) {
+    pub fn finish(&self, assembler: &mut Assembler) {
+        match self.descriptor(assembler) {
             Ok(descriptor) => assembler.object().sections[self.section].data[self.offset..][..descriptor::SIZE]
                 .copy_from_slice(&descriptor.0.0),
             Err((location, message)) => assembler.error(location, message),
         }
     }
 
-    fn descriptor(&self, subtarget: &Subtarget, assembler: &Assembler) -> Result<Descriptor, (Location, String)> {
+    fn descriptor(&self, assembler: &Assembler) -> Result<Descriptor, (Location, String)> {
+        let subtarget = &self.subtarget;
         let whole = |message| (self.location, message);
         let mut descriptor = Descriptor::new(&Program::new(subtarget));
         let mut uses = RegisterUses::default();

@@ -3,14 +3,17 @@
 mod dialect;
 mod kernel_block;
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
+use opsmith_amdgpu_isa::modifier;
 use opsmith_amdgpu_isa::table::{ElfRelocation, FaultyBranch, NoteKind, VgprLimits};
 pub use opsmith_assembler::{Assembled, Diagnostic, Options};
-use opsmith_assembler::{Assembler, Conventions, Function, RelocationSyntax};
+use opsmith_assembler::{Assembler, Conventions, Function, Opening, RelocationSyntax, quoted};
 use opsmith_mc::Subtarget;
 use opsmith_object::{Object, Symbol};
 
+use self::dialect::{IN_LDS, WAVE_SIZE, wave_size};
 use crate::elf::{code_filler, find_note};
 use crate::limits::{special_sgprs, vector_registers};
 use crate::{Environment, Error, Os, kernel_code, metadata};
@@ -58,6 +61,11 @@ fn conventions(subtarget: &Subtarget) -> Conventions {
         relocations: ElfRelocation::ALL.iter().map(syntax).collect(),
         named_relocations: Vec::new(),
         functions: FUNCTIONS,
+        // LLVM decodes these bits on gfx1200 and gfx1201, whose hardware has no use for them.
+        refused_modifiers: &[
+            (modifier::NV, "the processor has no 'nv'"),
+            (modifier::SCALE_OFFSET, "the processor has no 'scale_offset'"),
+        ],
     }
 }
 
@@ -97,24 +105,31 @@ pub fn link(object: Object) -> Result<Vec<u8>, Error> {
 pub fn disassemble(bytes: &[u8], features: &str, show_encoding: bool) -> Result<String, Error> {
     let object = Object::read(bytes)?;
     let environment = Environment::of_object(&object)?;
-    let mut subtarget = crate::load::first_kernel_subtarget(&environment, &object);
-    subtarget.apply(features)?;
+    let mut kernels = crate::load::kernel_subtargets(&environment, &object);
+    let mut plain = *environment.subtarget();
+    kernels.iter_mut().map(|(_, subtarget)| subtarget).chain([&mut plain]).try_for_each(|it| it.apply(features))?;
+    let first = kernels.first().map_or(plain, |(_, subtarget)| *subtarget);
+    let is_mixed = kernels.iter().any(|(_, subtarget)| wave_size(subtarget) != wave_size(&first));
+    let kernels: HashMap<_, _> = kernels.into_iter().filter(|_| is_mixed).collect();
 
     let mut out = String::new();
     crate::write::preamble(&environment, &mut out);
-    let header_bytes = |symbol: &Symbol| if symbol.kind == kernel_code::SYMBOL_KIND { kernel_code::SIZE } else { 0 };
-    opsmith_assembler::disassemble(
-        &subtarget,
-        &conventions(&subtarget),
-        &object,
-        header_bytes,
-        show_encoding,
-        &mut out,
-    );
+    let setting = |subtarget: &Subtarget| format!(".set\t{WAVE_SIZE}, {}", wave_size(subtarget));
+    if wave_size(&first) != wave_size(environment.subtarget()) {
+        let _ = writeln!(out, "\t{}", setting(&first));
+    }
+    for symbol in object.symbols.iter().filter(|symbol| symbol.place == IN_LDS) {
+        let _ = writeln!(out, "\t.amdgpu_lds\t{}, {}, {}", quoted(&symbol.name), symbol.size, symbol.value);
+    }
+    let opening = |symbol: &Symbol| Opening {
+        data: if symbol.kind == kernel_code::SYMBOL_KIND { kernel_code::SIZE } else { 0 },
+        subtarget: kernels.get(symbol.name.as_str()).map(|subtarget| (*subtarget, setting(subtarget))),
+    };
+    opsmith_assembler::disassemble(&first, &conventions(&first), &object, opening, show_encoding, &mut out);
 
     let notes = object.notes()?;
     if let Some(name) = find_note(&notes, NoteKind::IsaName) {
-        let _ = writeln!(out, "\t.amd_amdgpu_isa {}", opsmith_assembler::quoted(&String::from_utf8_lossy(name)));
+        let _ = writeln!(out, "\t.amd_amdgpu_isa {}", quoted(&String::from_utf8_lossy(name)));
     }
     if let Some(document) = find_note(&notes, NoteKind::Metadata).and_then(metadata::from_message_pack) {
         let block = if environment.os() == Os::Pal { metadata::PAL_BLOCK } else { metadata::BLOCK };
