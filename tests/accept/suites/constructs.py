@@ -74,7 +74,7 @@ def suite(options: Any) -> bool:
         return source, expected
 
     def check(job: tuple[Case, str, str]) -> None:
-        (case, cpu, level), (source, expected) = job, prepared[job[0]]
+        (_, cpu, level), (source, expected) = job, prepared[job[0]]
         code = scratch() / f"{source.stem}-{cpu}{level}.o"
         run(options.bin, "compile", f"-mcpu={cpu}", level, "-verify-machineinstrs", "-filetype=obj", source, "-o", code)
         at = next((at for at, (ours, theirs) in enumerate(zip(output(code), expected)) if ours != theirs), None)

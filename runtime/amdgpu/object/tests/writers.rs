@@ -74,6 +74,7 @@ fn module(environment: &Environment, name: &str) -> Module {
         linkage: Linkage::Global,
         align: 8,
         constant,
+        section: None,
         contents,
         section: None,
     };
