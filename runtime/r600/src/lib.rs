@@ -32,6 +32,6 @@ mod program;
 
 pub use compiler::compile;
 pub use elf::is_object;
-pub use emulator::{Argument, RunError, Stats, run};
+pub use emulator::{Argument, Event, RunError, Stats, run};
 pub use isa::ISA;
 pub use opsmith_semantics::launch::Launch;

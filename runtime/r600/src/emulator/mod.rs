@@ -72,9 +72,22 @@ fn counts(launch: &Launch<'_>) -> Result<(u32, u32), String> {
     }
 }
 
+/// Something that happens while a kernel runs.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// An instruction has run, as this line describes. This comes only if [`Launch::trace`] is set.
+    Step(&'a str),
+    /// About a million more instructions have run.
+    Progress {
+        /// How many have in all.
+        steps: u64,
+        /// How many workgroups have ended.
+        workgroups: u64,
+    },
+}
+
 /// Runs a kernel of an object to its end, whoever compiled it.
-///
-/// If [`Launch::trace`] is set, `observer` is given a line for each instruction.
 ///
 /// # Errors
 /// After a fault the buffers hold what the kernel had written.
@@ -82,7 +95,7 @@ pub fn run(
     object: &[u8],
     launch: &Launch<'_>,
     arguments: &mut [Argument<'_>],
-    observer: &mut dyn FnMut(&str),
+    observer: &mut dyn FnMut(Event<'_>),
 ) -> Result<Stats, RunError> {
     let subtarget = &Subtarget::new(&ISA, default_processor(), "").map_err(|it| RunError::Input(it.to_string()))?;
     let kernel = elf::load(object, launch.kernel).map_err(RunError::Input)?;
@@ -92,13 +105,19 @@ pub fn run(
     let program = Program::decode(subtarget, &kernel.code).map_err(flawed)?;
     check(&program, kernel.rows).map_err(flawed)?;
 
-    let mut trace = launch.trace.then_some(observer);
     let mut wave = Wave::new(subtarget, &kernel, memory);
     for group in 0..groups {
+        let before = wave.stats.instructions;
+        let mut step = |line: &str| observer(Event::Step(line));
+        let mut trace = launch.trace.then_some::<&mut dyn FnMut(&str)>(&mut step);
         for first in (0..items).step_by(LANES) {
             let ids = (first..items).take(LANES).map(|item| coordinates(item, launch.block));
             wave.start(coordinates(group, launch.grid), first / LANES as u32, ids);
             wave.run(&program, launch.max_steps, &mut trace).map_err(RunError::Fault)?;
+        }
+        let steps = wave.stats.instructions;
+        if steps >> 20 != before >> 20 {
+            observer(Event::Progress { steps, workgroups: u64::from(group) + 1 });
         }
     }
     Ok(wave.stats)

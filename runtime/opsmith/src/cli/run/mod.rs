@@ -137,9 +137,7 @@ fn report(event: Event<'_>, grid: [u32; 3], progress: &mut Progress) {
             progress.clear();
             tell(format_args!("note: the kernel reached llvm.debugtrap, and goes on\n{site}"));
         }
-        Event::Progress { steps, workgroups } => {
-            progress.show(format_args!("{workgroups} of {} workgroups, ", grid.iter().product::<u32>()), steps);
-        }
+        Event::Progress { steps, workgroups } => progress.show_workgroups(workgroups, grid, steps),
         _ => {}
     }
 }

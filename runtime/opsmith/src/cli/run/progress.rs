@@ -26,6 +26,10 @@ impl Progress {
         }
     }
 
+    pub fn show_workgroups(&mut self, ended: u64, grid: [u32; 3], steps: u64) {
+        self.show(format_args!("{ended} of {} workgroups, ", grid.iter().product::<u32>()), steps);
+    }
+
     /// Frees the line for other text.
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.is_shown) {

@@ -1,9 +1,9 @@
 //! `opsmith run` for an R600 object.
 
 use opsmith_amdgpu_emulator::{Argument, Program};
-use opsmith_r600::{self as r600, Launch, RunError};
+use opsmith_r600::{self as r600, Event, Launch, RunError};
 
-use super::{Options, gpu_stats, write_results};
+use super::{Options, Progress, gpu_stats, trace, write_results};
 use crate::cli::Failure;
 
 pub fn run(options: &Options, object: &[u8]) -> Result<(), Failure> {
@@ -14,7 +14,14 @@ pub fn run(options: &Options, object: &[u8]) -> Result<(), Failure> {
     let mut launch = Launch::new(options.grid, options.block);
     (launch.kernel, launch.max_steps) = (options.kernel.as_deref(), options.max_steps);
     launch.trace = options.trace;
-    let taken = r600::run(object, &launch, &mut passed, &mut super::trace).map_err(|error| match error {
+    let mut progress = Progress::new(options.trace);
+    let outcome = r600::run(object, &launch, &mut passed, &mut |event| match event {
+        Event::Step(line) => trace(line),
+        Event::Progress { steps, workgroups } => progress.show_workgroups(workgroups, options.grid, steps),
+        _ => {}
+    });
+    progress.clear();
+    let taken = outcome.map_err(|error| match error {
         RunError::Fault(_) => Failure { status: 4, ..Failure::input(error) },
         _ => Failure::input(format_args!("cannot run `{}`: {error}", options.file.display())),
     })?;
