@@ -36,8 +36,9 @@ pub fn legalize(
     rewrite(function, options, |b, value| match b[value].op {
         Op::PHI => is_plain_copy(b, structure, b.block(), value).then(|| b.arg(value, 0)),
         _ => {
+            let is_untouched = b.is_unchanged(value);
             let kept = b.keep(value);
-            Some(legalizer.settle(b, kept))
+            Some(if is_untouched { legalizer.settle_untouched(b, kept) } else { legalizer.settle(b, kept) })
         }
     });
     passes::remove_dead_code(function);
@@ -73,6 +74,14 @@ impl<G: Guards> Legalizer<'_, G> {
         result
     }
 
+    /// The same for a value of the source that has kept its operands, so that they are legal.
+    #[inline(always)]
+    fn settle_untouched(&mut self, b: &mut Builder, value: Value) -> Value {
+        let result = self.expand(b, value);
+        self.legal[value.index()] = result;
+        result
+    }
+
     /// A fold may have made operands of its own, which no rule has seen yet.
     fn with_legal_operands(&mut self, b: &mut Builder, value: Value) -> Option<Value> {
         let is_settled = |&arg: &Value| self.legal.get(arg.index()) == Some(&arg) || is_final(b, arg);
@@ -88,7 +97,12 @@ impl<G: Guards> Legalizer<'_, G> {
         })
     }
 
+    #[inline(always)]
     fn expand(&mut self, b: &mut Builder, root: Value) -> Value {
+        if self.matcher.may_find(Goal::Expansion, b[root].op, b[root].ty) { self.try_rules(b, root) } else { root }
+    }
+
+    fn try_rules(&mut self, b: &mut Builder, root: Value) -> Value {
         self.uniformity.catch_up(b);
         let mut found = Match::new();
         let Some(rule) = self.matcher.find(Goal::Expansion, &self.subject(b), self.guards, root, &mut found) else {
@@ -116,14 +130,15 @@ impl<G: Guards> Legalizer<'_, G> {
         let flags = b[root].flags & Flags::NOTRAP;
         for step in rule.steps {
             let Step::Op(op, ty, args) = *step else { continue };
-            let args: SmallVec<[Value; 4]> =
-                args.iter().map(|&arg| self.value(b, arg, root, found, &results)).collect();
-            let made = b.flagged(op, ty, &args, flags);
+            let mut values = SmallVec::<[Value; 4]>::new();
+            args.iter().for_each(|&arg| values.push(self.value(b, arg, root, found, &results)));
+            let made = b.flagged(op, ty, &values, flags);
             results.push(if made == root { root } else { self.settle(b, made) });
         }
         self.value(b, rule.result, root, found, &results)
     }
 
+    #[inline(always)]
     fn value(&self, b: &mut Builder, arg: Arg, root: Value, found: &[Bound], results: &[Value]) -> Value {
         match arg {
             Arg::Result(step, _) => results[usize::from(step)],

@@ -2,9 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::build::Numbering;
 use crate::{Block, Extension, Flags, Inst, Known, Op, OpInfo, Operations, Symbol, Traits, Type, Value};
 
 /// A basic block.
@@ -57,7 +57,7 @@ pub struct Function {
     pub(crate) insts: Vec<Inst>,
     pub(crate) known: Vec<Known>,
     pub(crate) pool: Vec<Value>,
-    leaves: FxHashMap<(Op, Type, u64), Value>,
+    leaves: Numbering,
     /// The blocks. The first is the entry, which has no predecessor.
     pub blocks: Vec<BlockData>,
     /// The pieces of the parameters, in order.
@@ -97,8 +97,18 @@ impl Function {
     }
 
     /// Every instruction that is in a block.
+    #[inline]
     pub fn placed(&self) -> impl Iterator<Item = Value> {
-        self.blocks.iter().flat_map(|block| block.insts.iter().copied())
+        // `flat_map` would take twice the time for each.
+        let (mut blocks, mut insts) = (self.blocks.iter(), [].iter());
+        std::iter::from_fn(move || {
+            loop {
+                match insts.next() {
+                    Some(&value) => return Some(value),
+                    None => insts = blocks.next()?.insts.iter(),
+                }
+            }
+        })
     }
 
     /// The block of each value: `Block::NONE` for leaves, and for instructions that were removed.
@@ -112,11 +122,42 @@ impl Function {
 
     /// How often each value is an operand of an instruction in a block.
     pub fn use_counts(&self) -> Vec<u32> {
-        let mut counts = vec![0; self.insts.len()];
-        for value in self.placed() {
-            self.args(value).iter().for_each(|arg| counts[arg.index()] += 1);
-        }
+        let mut counts = vec![0; self.insts.len() + 1];
+        self.placed().for_each(|value| self.for_each_padded_arg(value, |arg| counts[arg] += 1));
+        counts.pop();
         counts
+    }
+
+    /// Visits the index of each operand, and perhaps [`Self::value_count`] a few times, for which tables need a spare
+    /// entry. Most instructions then take the same number of visits, so the host mispredicts no branch.
+    #[inline(always)]
+    pub fn for_each_padded_arg(&self, value: Value, mut visit: impl FnMut(usize)) {
+        let (inst, spare) = (&self[value], self.insts.len());
+        if inst.count <= 3 {
+            inst.inline.iter().for_each(|arg| visit(arg.index().min(spare)));
+        } else {
+            self.args(value).iter().for_each(|arg| visit(arg.index()));
+        }
+    }
+
+    /// A copy, with room for the values that passes will add.
+    pub fn working_copy(&self) -> Function {
+        fn roomy<T: Copy>(items: &[T]) -> Vec<T> {
+            let mut copy = Vec::with_capacity(items.len() * 3 / 2 + 32);
+            copy.extend_from_slice(items);
+            copy
+        }
+        Function {
+            insts: roomy(&self.insts),
+            known: roomy(&self.known),
+            pool: self.pool.clone(),
+            leaves: self.leaves.clone(),
+            blocks: self.blocks.clone(),
+            arguments: self.arguments.clone(),
+            slots: self.slots.clone(),
+            settled: self.settled.clone(),
+            ..*self
+        }
     }
 
     /// False only if there is no `op` in the function. It takes no time, so a pass asks this before it looks.
@@ -146,9 +187,11 @@ impl Function {
     }
 
     /// One operand of an instruction.
-    #[inline]
+    #[inline(always)]
     pub fn arg(&self, value: Value, index: usize) -> Value {
-        self.args(value)[index]
+        let inst = &self[value];
+        debug_assert!(index < inst.count as usize);
+        if inst.count <= 3 { inst.inline[index] } else { self.args(value)[index] }
     }
 
     /// Gives an instruction other operands.
@@ -287,13 +330,19 @@ impl Function {
     }
 
     pub(crate) fn leaf(&mut self, op: Op, ty: Type, payload: u64) -> Value {
-        let fresh = Value(self.insts.len() as u32);
-        let value = *self.leaves.entry((op, ty, payload)).or_insert(fresh);
-        if value == fresh {
-            self.create(op, ty, &[], Flags::empty(), payload, 0);
-            if op == Op::CONSTANT {
-                self.known[value.index()] = Known::constant(ty, payload);
-            }
+        let inst = Inst { op, flags: Flags::empty(), ty, count: 0, inline: [Value::NONE; 3], source: 0, payload };
+        match self.leaves.find(self, &inst, &[]) {
+            (_, Some(equal)) => equal,
+            (slot, None) => self.new_leaf(inst, slot),
+        }
+    }
+
+    #[inline(never)]
+    fn new_leaf(&mut self, inst: Inst, slot: usize) -> Value {
+        let known = if inst.op == Op::CONSTANT { Known::constant(inst.ty, inst.payload) } else { Known::NOTHING };
+        let value = self.push(inst, known);
+        if self.leaves.set(slot, value) {
+            self.leaves = self.leaves.grown(self);
         }
         value
     }
@@ -330,7 +379,6 @@ impl Function {
     pub(crate) fn reserve(&mut self, values: usize) {
         self.insts.reserve(values);
         self.known.reserve(values);
-        self.leaves.reserve(values / 8);
     }
 }
 

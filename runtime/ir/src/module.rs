@@ -37,7 +37,11 @@ pub struct Attributes {
 impl Attributes {
     /// The value of an attribute, which is empty if it has none.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.iter().find(|(name, _)| *name == key).map(|(_, value)| value)
+        let mut start = 0;
+        self.ends.iter().map(|&(middle, end)| (middle as usize, end as usize)).find_map(|(middle, end)| {
+            let start = std::mem::replace(&mut start, end);
+            (middle - start == key.len() && self.text[start..middle] == *key).then(|| &self.text[middle..end])
+        })
     }
 
     /// Every key with its value.

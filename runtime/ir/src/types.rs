@@ -114,22 +114,22 @@ impl Type {
 
     /// Whether it is an integer or a vector of them.
     pub const fn is_int(self) -> bool {
-        matches!(self.kind(), Kind::Int)
+        self.0 & 7 == Kind::Int as u32
     }
 
     /// Whether it is a float of any format, or a vector of them.
     pub const fn is_float(self) -> bool {
-        matches!(self.kind(), Kind::Float | Kind::BFloat)
+        self.0 & 7 == Kind::Float as u32 || self.0 & 7 == Kind::BFloat as u32
     }
 
     /// Whether it is a pointer or a vector of them.
     pub const fn is_pointer(self) -> bool {
-        matches!(self.kind(), Kind::Pointer)
+        self.0 & 7 == Kind::Pointer as u32
     }
 
     /// Whether it is a scalar of at most 64 bits, as constants are.
     pub const fn fits_u64(self) -> bool {
-        !self.is_vector() && self.element_bits() <= 64
+        self.0 & (u32::MAX << LANES_SHIFT | Type::MAX_BITS << BITS_SHIFT) <= 64 << BITS_SHIFT
     }
 
     /// The integer type of the same shape.

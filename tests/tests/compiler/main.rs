@@ -15,6 +15,7 @@ mod loop_breaks;
 mod memory_model;
 mod mode;
 mod modules;
+mod nesting;
 mod notrap;
 mod scratch;
 mod traps;

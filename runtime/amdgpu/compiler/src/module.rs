@@ -32,7 +32,8 @@ pub fn compile(text: &[u8], triple: &str, options: &Options) -> Result<Compiled,
     let threads = parallel::thread_count(options.threads, functions.len(), values);
     let mut pipelines: Vec<_> = (0..threads).map(|_| Pipeline::new(&module, &env, &target, options)).collect();
     trace.lap("set-up");
-    let outputs = parallel::map(&mut pipelines, &functions, |pipeline, &(symbol, header, body)| {
+    let size = |(_, _, body): &(_, _, &ir::Function)| body.value_count();
+    let outputs = parallel::map(&mut pipelines, &functions, size, |pipeline, &(symbol, header, body)| {
         pipeline.compile(symbol, header, body)
     });
     pipelines.iter().for_each(|pipeline| trace.absorb(&pipeline.trace));

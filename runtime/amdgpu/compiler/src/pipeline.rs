@@ -3,10 +3,9 @@
 use opsmith_amdgpu_isa::feature;
 use opsmith_amdgpu_isa::table::AddressSpace;
 use opsmith_amdgpu_object::{self as object, Environment, FunctionKind, Resources};
-use opsmith_amdgpu_timing::Rules;
 use opsmith_engine::rules::Matcher;
 use opsmith_engine::structure::Structure;
-use opsmith_engine::{Options, Trace, Watch, legalize, pass};
+use opsmith_engine::{FileType, Options, Trace, Watch, legalize, pass};
 use opsmith_ir::passes::{self, Context};
 use opsmith_ir::{Access, DomTree, Error, Function, Header, LoopForest, Module, Op, Result, Symbol, Target, Value};
 
@@ -46,29 +45,19 @@ pub struct Pipeline<'a> {
     target: &'a Target,
     options: &'a Options,
     matcher: Matcher,
-    timing: Rules,
     finisher: Finisher<'a>,
     pub trace: Trace<'a>,
 }
 
 impl<'a> Pipeline<'a> {
     pub fn new(module: &'a Module, env: &'a Environment, target: &'a Target, options: &'a Options) -> Self {
-        let (matcher, timing) = (Matcher::new(&RULES, env.subtarget()), Rules::new(env.subtarget()));
-        Pipeline {
-            module,
-            env,
-            target,
-            options,
-            matcher,
-            timing,
-            finisher: Finisher::new(env),
-            trace: Trace::new(options),
-        }
+        let matcher = Matcher::new(&RULES, env.subtarget());
+        Pipeline { module, env, target, options, matcher, finisher: Finisher::new(env), trace: Trace::new(options) }
     }
 
     pub fn compile(&mut self, symbol: Symbol, header: &Header, body: &Function) -> Result<Output> {
-        let Pipeline { module, env, target, options, matcher, timing, finisher, trace } = self;
-        let (global, subtarget, mut ir) = (&module[symbol], env.subtarget(), body.clone());
+        let Pipeline { module, env, target, options, matcher, finisher, trace } = self;
+        let (global, subtarget, mut ir) = (&module[symbol], env.subtarget(), body.working_copy());
         let name = &*global.name;
         let mut interface = Interface::new(env, module, header, global.source)?;
         let context = &Context { module, header, target, is_kernel: interface.kind == FunctionKind::Kernel };
@@ -98,7 +87,10 @@ impl<'a> Pipeline<'a> {
         let uses = ir.use_counts();
         structure.orient_branches(&mut ir, &uses);
         let traps = Traps::find(context, &ir, &mut interface)?;
-        let (mut code, mut entry) = select(&ir, &uses, &structure, &mut interface, matcher, timing)?;
+        let (mut code, mut entry) = select(&ir, &uses, &structure, &mut interface, matcher, finisher.rules())?;
+        let warn = |&trap: &Value| ignored_debug_trap(module, name, header, ir[trap].source);
+        let warnings = traps.ignored.iter().map(warn).collect();
+        drop((ir, uses, structure));
         watch.code("select", &code);
         pseudos::expand(&mut code, &mut entry, &traps);
         watch.code("expand-pseudos", &code);
@@ -120,34 +112,34 @@ impl<'a> Pipeline<'a> {
             },
         };
         let effort = machine::Options { verify: options.verify, optimize: !options.unoptimized };
-        let finished = finisher.finish(&mut code, &abi, &effort, &mut |pass, code| trace.after(pass, name, &code));
+        let finished = finisher.finish(code, &abi, &effort, &mut |pass, code| trace.after(pass, name, &code));
         let mut finished = finished.map_err(|error| failed(&error))?;
         if options.explain {
             RULES.explain(&mut finished.listing);
         }
 
-        let warn = |&trap: &Value| ignored_debug_trap(module, name, header, ir[trap].source);
-        Ok(Output {
-            function: object::Function {
-                name: name.into(),
-                linkage: module::linkage(global.linkage),
-                kind: interface.kind,
-                listing: finished.listing,
-                mode: interface.mode,
-                inputs: finished.inputs,
-                resources: Resources {
-                    lds_bytes: interface.lds_bytes,
-                    argument_sgprs,
-                    argument_vgprs,
-                    ..finished.resources
-                },
-                arguments: interface.arguments,
-                launch: interface.launch,
+        let mut function = object::Function {
+            name: name.into(),
+            linkage: module::linkage(global.linkage),
+            kind: interface.kind,
+            listing: finished.listing,
+            mode: interface.mode,
+            inputs: finished.inputs,
+            resources: Resources {
+                lds_bytes: interface.lds_bytes,
+                argument_sgprs,
+                argument_vgprs,
+                ..finished.resources
             },
-            globals: interface.globals,
-            warnings: traps.ignored.iter().map(warn).collect(),
-            trace: std::mem::take(&mut trace.text),
-        })
+            arguments: interface.arguments,
+            launch: interface.launch,
+            encoded: None,
+        };
+        if options.file_type != FileType::Assembly {
+            function.encode(env);
+            trace.lap("encode");
+        }
+        Ok(Output { function, globals: interface.globals, warnings, trace: std::mem::take(&mut trace.text) })
     }
 }
 

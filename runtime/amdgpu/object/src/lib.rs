@@ -43,4 +43,4 @@ pub use load::{CodeObject, LoadedKernel, LoadedSymbol, Segment};
 pub use mode::{Denormals, Mode};
 pub use module::{Address, Contents, Function, FunctionKind, Global, Launch, Linkage, Module, Resources};
 pub use opsmith_amdgpu_isa::table::{HiddenArgument, Input, Os, QueueField, ShaderStage, TrapAbi};
-pub use write::{Assembly, write_assembly, write_relocatable, write_shared};
+pub use write::{Assembly, Encoded, write_assembly, write_relocatable, write_shared};

@@ -2,7 +2,7 @@
 
 use opsmith_mc::Listing;
 
-use crate::{Arguments, Inputs, Mode};
+use crate::{Arguments, Encoded, Inputs, Mode};
 
 /// Everything that goes into one code object.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ pub struct Function {
     pub kind: FunctionKind,
     /// The instructions, with their waits and wait states already in place.
     pub listing: Listing,
+    /// What [`Function::encode`] has put in their place.
+    pub encoded: Option<Encoded>,
     /// The floating-point mode that the function starts in.
     pub mode: Mode,
     /// The registers that the hardware fills in, from [`InputLayout::enabled`](crate::InputLayout::enabled).

@@ -124,6 +124,7 @@ impl Program {
 }
 
 /// A function with all that is derived from its description.
+#[derive(Clone, Debug)]
 pub(crate) struct Summary {
     pub program: Program,
     pub uses: RegisterUses,

@@ -76,7 +76,6 @@ fn module(environment: &Environment, name: &str) -> Module {
         constant,
         section: None,
         contents,
-        section: None,
     };
     let globals = vec![
         global("v1", true, Contents::Bytes(vec![1, 2, 3, 4, 5], Vec::new())),

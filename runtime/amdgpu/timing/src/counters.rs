@@ -2,7 +2,7 @@
 
 use opsmith_amdgpu_isa::table::{SharedCounter, WaitField};
 use opsmith_amdgpu_isa::{ISA, reg};
-use opsmith_mc::{Accepts, Inst, Opcode, Operand, OperandInfo, Reg, Subtarget};
+use opsmith_mc::{Accepts, Inst, Opcode, Operand, Reg, Subtarget};
 
 use crate::Counter;
 use crate::kinds::immediate;
@@ -99,8 +99,8 @@ impl Counters {
         (is_constant && counts != [None; COUNTERS]).then(|| Counter::ALL.iter().filter_map(count).collect())
     }
 
-    /// Appends the fewest instructions that wait for `waits`.
-    pub fn encode(&self, waits: Waits, out: &mut Vec<Inst>) {
+    /// Gives the fewest instructions that wait for `waits`.
+    pub fn encode(&self, waits: Waits, mut out: impl FnMut(Filler)) {
         let mut left: Waits = waits.iter().map(|(counter, count)| (self.real(counter), count)).collect();
         while let Some((counter, _)) = left.iter().next() {
             let candidates = self.fields.iter().filter(|field| field.counter == counter).map(|field| field.instruction);
@@ -112,19 +112,34 @@ impl Counters {
                 let count = left.get(field.counter).map_or(largest, |count| count.min(largest - 1));
                 bits | (u32::from(count) >> field.at & mask(field)) << field.low
             });
-            out.push(with_immediate(opcode, bits, reg::NULL));
+            out(Filler::new(opcode, bits));
             left = left.iter().filter(|(own, _)| self.fields_of(opcode).all(|field| field.counter != *own)).collect();
         }
     }
 }
 
-/// An instruction whose operands are `register` where they can be. `immediate` stands in elsewhere, and for a null source.
-pub(crate) fn with_immediate(opcode: Opcode, immediate: u32, register: Reg) -> Inst {
-    let operand = |info: &OperandInfo| {
-        let is_constant = info.files.is_empty() || (register == reg::NULL && info.accepts.has(Accepts::INLINE));
-        if is_constant { Operand::Imm(immediate.into()) } else { Operand::Reg(register) }
-    };
-    let mut inst = Inst::new(opcode, ISA.default_form(opcode), &[]);
-    inst.operands = ISA.operands(opcode).iter().map(operand).collect();
-    inst
+/// An instruction of the simple kind that the passes insert.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Filler {
+    pub opcode: Opcode,
+    /// Each operand that cannot be `register`, and each source if that is null.
+    pub immediate: u32,
+    pub register: Reg,
+}
+
+impl Filler {
+    pub fn new(opcode: Opcode, immediate: u32) -> Self {
+        Self { opcode, immediate, register: reg::NULL }
+    }
+
+    #[inline]
+    pub fn inst(self) -> Inst {
+        let Self { opcode, immediate, register } = self;
+        let mut inst = Inst::new(opcode, ISA.default_form(opcode), &[]);
+        for info in ISA.operands(opcode) {
+            let is_constant = info.files.is_empty() || (register == reg::NULL && info.accepts.has(Accepts::INLINE));
+            inst.operands.push(if is_constant { Operand::Imm(immediate.into()) } else { Operand::Reg(register) });
+        }
+        inst
+    }
 }

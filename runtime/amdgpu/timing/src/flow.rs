@@ -8,6 +8,7 @@ use opsmith_amdgpu_isa::table::ElfRelocation;
 use opsmith_amdgpu_isa::{ISA, op};
 use opsmith_mc::{Flag, Inst, Listing, Operand, Subtarget, Symbol};
 
+use crate::counters::Filler;
 use crate::{Prepared, Rules};
 
 /// What is known at one point of a function.
@@ -42,7 +43,7 @@ impl<'a> Code<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Edit {
     /// Put an instruction before the one with this index, or at the block's end.
-    Insert(usize, Inst),
+    Insert(usize, Filler),
     Remove(usize),
 }
 
@@ -89,47 +90,40 @@ impl Edits {
         }
         let Code { listing, prepared } = code;
         let has_addresses = listing.insts.iter().any(|inst| inst.opcode == op::S_GETPC_B64);
-        let (mut removed, mut places, mut insts) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut removed, mut added) = (Vec::new(), Vec::with_capacity(self.all.len()));
         for (block, edits) in self.ranges.into_iter().enumerate() {
             if has_addresses {
                 keep_pc_relative(&rules.subtarget, &self.all[edits.clone()], listing.range(block), &mut listing.insts);
             }
-            listing.blocks[block].first = listing.blocks[block].first + places.len() as u32 - removed.len() as u32;
+            listing.blocks[block].first = listing.blocks[block].first + added.len() as u32 - removed.len() as u32;
             for edit in &self.all[edits] {
                 match edit {
                     Edit::Remove(at) => removed.push(*at),
-                    Edit::Insert(at, inst) => {
-                        places.push(at - removed.len());
-                        insts.push(inst);
-                    }
+                    Edit::Insert(at, filler) => added.push((at - removed.len(), *filler)),
                 }
             }
         }
-        splice(&mut listing.insts, &removed, &places, insts.iter().copied());
+        splice(&mut listing.insts, &removed, &added, Filler::inst);
         if !prepared.is_empty() {
-            splice(prepared, &removed, &places, rules.describe_all(insts).iter());
+            splice(prepared, &removed, &added, |filler| rules.describe(&filler.inst()));
         }
     }
 }
 
 /// Takes out the `removed` items, and then puts each of `new` before what is at its place. Both lists ascend.
-fn splice<'a, T: Copy + 'a>(
-    items: &mut Vec<T>,
-    removed: &[usize],
-    places: &[usize],
-    new: impl DoubleEndedIterator<Item = &'a T> + ExactSizeIterator + Clone,
-) {
+fn splice<T: Copy>(items: &mut Vec<T>, removed: &[usize], new: &[(usize, Filler)], make: impl Fn(Filler) -> T) {
     for (count, &at) in removed.iter().enumerate() {
         let end = removed.get(count + 1).copied().unwrap_or(items.len());
         items.copy_within(at + 1..end, at - count);
     }
     let mut end = items.len() - removed.len();
     items.truncate(end);
-    items.reserve_exact(places.len());
-    items.extend(new.clone());
-    for (count, (&at, item)) in places.iter().zip(new).enumerate().rev() {
+    let Some(&(_, any)) = new.first() else { return };
+    items.reserve_exact(new.len());
+    items.resize(end + new.len(), make(any));
+    for (count, &(at, filler)) in new.iter().enumerate().rev() {
         items.copy_within(at..end, at + count + 1);
-        (items[at + count], end) = (*item, at);
+        (items[at + count], end) = (make(filler), at);
     }
 }
 
@@ -214,8 +208,8 @@ fn keep_pc_relative(subtarget: &Subtarget, mut edits: &[Edit], block: Range<usiz
         while let [edit, rest @ ..] = edits
             && edit.place() == index
         {
-            let size = |inst| subtarget.size(inst).unwrap_or_default() as i32;
-            inserted += if let Edit::Insert(_, inst) = edit { size(inst) } else { -size(&insts[index]) };
+            let size = |inst: &Inst| subtarget.size(inst).unwrap_or_default() as i32;
+            inserted += if let Edit::Insert(_, filler) = edit { size(&filler.inst()) } else { -size(&insts[index]) };
             edits = rest;
         }
         if insts[index].opcode == op::S_GETPC_B64 {

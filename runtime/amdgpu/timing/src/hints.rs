@@ -1,10 +1,10 @@
 //! The compiler's pass that tells the hardware what is coming: `s_clause` and `s_delay_alu`. Neither changes a result.
 
 use opsmith_amdgpu_isa::bits::DelayFields;
+use opsmith_amdgpu_isa::op;
 use opsmith_amdgpu_isa::table::{ClauseKind, DelayedUnit};
-use opsmith_amdgpu_isa::{op, reg};
 
-use crate::counters::with_immediate;
+use crate::counters::Filler;
 use crate::flow::{Code, Edit, Edits};
 use crate::kinds::{Classifier, Kinds, PlaceSet, WRITES};
 use crate::prepared::Footprint;
@@ -18,7 +18,7 @@ pub(crate) struct HintRules {
     registers: PlaceSet,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 struct UnitRule {
     unit: DelayedUnit,
     kind: Kinds,
@@ -70,7 +70,7 @@ pub(crate) fn insert(rules: &Rules, code: &mut Code) {
                     code.prepared[index..range.end].iter().take(longest).take_while(|it| it.kinds.meets(kind)).count();
                 clause_end = index + length;
                 if length > 1 {
-                    edits.push(Edit::Insert(index, with_immediate(op::S_CLAUSE, length as u32 - 1, reg::NULL)));
+                    edits.push(Edit::Insert(index, Filler::new(op::S_CLAUSE, length as u32 - 1)));
                     delays.issued += 1;
                 }
             }
@@ -83,8 +83,8 @@ pub(crate) fn insert(rules: &Rules, code: &mut Code) {
     edits.apply(rules, code);
 }
 
-struct Unit<'a> {
-    rule: &'a UnitRule,
+struct Unit {
+    rule: UnitRule,
     /// How many instructions it has taken, and how many of them are known to be done.
     taken: u32,
     done: u32,
@@ -95,8 +95,8 @@ struct Unit<'a> {
 /// No code of `s_delay_alu` reaches further back.
 const RECENT: usize = 4;
 
-struct Delays<'a> {
-    units: Vec<Unit<'a>>,
+struct Delays {
+    units: Vec<Unit>,
     registers: PlaceSet,
     /// How many words have been issued, and how many cycles they took.
     issued: u32,
@@ -105,10 +105,10 @@ struct Delays<'a> {
     half_used: Option<(usize, u32, DelayFields)>,
 }
 
-impl<'a> Delays<'a> {
-    fn new(rules: &'a HintRules) -> Self {
+impl Delays {
+    fn new(rules: &HintRules) -> Self {
         let units =
-            rules.units.iter().map(|rule| Unit { rule, taken: 0, done: 0, recent: Default::default() }).collect();
+            rules.units.iter().map(|&rule| Unit { rule, taken: 0, done: 0, recent: Default::default() }).collect();
         Self { units, registers: rules.registers, issued: 0, now: 0, half_used: None }
     }
 
@@ -123,7 +123,7 @@ impl<'a> Delays<'a> {
             }
         }
         for unit in &mut self.units {
-            let UnitRule { unit: row, kind, consumers, drained_by } = *unit.rule;
+            let UnitRule { unit: row, kind, consumers, drained_by } = unit.rule;
             if unit.done < unit.taken && kinds.meets(consumers) {
                 for number in (unit.done.max(unit.taken.saturating_sub(row.codes))..unit.taken).rev() {
                     let (result, ready) = unit.recent[number as usize % RECENT];
@@ -152,8 +152,7 @@ impl<'a> Delays<'a> {
     }
 
     fn announce(&mut self, [first, second]: [u32; 2], index: usize, edits: &mut Vec<Edit>) {
-        let edit =
-            |at, fields: DelayFields| Edit::Insert(at, with_immediate(op::S_DELAY_ALU, fields.0.into(), reg::NULL));
+        let edit = |at, fields: DelayFields| Edit::Insert(at, Filler::new(op::S_DELAY_ALU, fields.0.into()));
         match self.half_used.take() {
             Some((earlier, issued, mut fields)) if second == 0 && self.issued - issued <= FURTHEST_SECOND => {
                 fields.set_skip(self.issued - issued);

@@ -2,12 +2,11 @@
 
 use opsmith_amdgpu_isa::table::Cure;
 use opsmith_amdgpu_isa::{ISA, op, reg};
-use opsmith_mc::{Inst, Operand};
+use opsmith_mc::Inst;
 
-use crate::counters::with_immediate;
+use crate::counters::Filler;
 use crate::flow::{Code, Edit, edit_forwards};
 use crate::hazards::{Breach, Hazards};
-use crate::kinds::immediate;
 use crate::{Prepared, Rules};
 
 pub(crate) fn insert(rules: &Rules, code: &mut Code) {
@@ -32,12 +31,12 @@ pub(crate) fn insert(rules: &Rules, code: &mut Code) {
     });
 }
 
-fn make_safe(rules: &Rules, hazards: &mut Hazards, inst: &Inst, prepared: &Prepared, insert: &mut dyn FnMut(Inst)) {
+fn make_safe(rules: &Rules, hazards: &mut Hazards, inst: &Inst, prepared: &Prepared, insert: &mut dyn FnMut(Filler)) {
     while let Some(cure) = cure(rules, hazards, inst, prepared) {
-        let prepared = &rules.describe_all([&cure])[0];
+        let prepared = &rules.describe(&cure.inst());
         // A cure that reads a register can meet a hazard of its own.
         if !prepared.accesses.is_empty() {
-            make_safe(rules, hazards, &cure, prepared, insert);
+            make_safe(rules, hazards, &cure.inst(), prepared, insert);
         }
         hazards.step(rules, prepared, 0);
         insert(cure);
@@ -46,8 +45,8 @@ fn make_safe(rules: &Rules, hazards: &mut Hazards, inst: &Inst, prepared: &Prepa
 
 /// An instruction that brings `inst` nearer to being safe, or `None` if it is.
 #[inline]
-fn cure(rules: &Rules, hazards: &Hazards, inst: &Inst, prepared: &Prepared) -> Option<Inst> {
-    let (mut states, mut chosen) = (0, None::<Inst>);
+fn cure(rules: &Rules, hazards: &Hazards, inst: &Inst, prepared: &Prepared) -> Option<Filler> {
+    let (mut states, mut chosen) = (0, None::<Filler>);
     hazards.check(rules, prepared, |breach| {
         let (cure, missing) = match breach {
             Breach::Hazard { hazard, missing, .. } => (Some(hazard.cure), missing),
@@ -58,16 +57,17 @@ fn cure(rules: &Rules, hazards: &Hazards, inst: &Inst, prepared: &Prepared) -> O
             (Some(Cure::Nop), _) => states = states.max(u32::from(missing)),
             // One instruction can wait for several of the dependency counters.
             (Some(cure), Some(other)) if [cure.instruction, other.opcode] == [op::S_WAITCNT_DEPCTR; 2] => {
-                other.operands[0] = Operand::Imm((immediate(other) & cure.immediate).into());
+                other.immediate &= cure.immediate;
             }
             (Some(cure), chosen) => *chosen = Some(instruction(cure, inst)),
         }
     });
-    let nop = || with_immediate(op::S_NOP, states.min(rules.longest_nop.into()) - 1, reg::NULL);
+    let nop = || Filler::new(op::S_NOP, states.min(rules.longest_nop.into()) - 1);
     chosen.or_else(|| (states > 0).then(nop))
 }
 
-fn instruction(cure: Cure, victim: &Inst) -> Inst {
+fn instruction(cure: Cure, victim: &Inst) -> Filler {
     let source = || victim.operands.get(ISA.def_count(victim.opcode))?.reg();
-    with_immediate(cure.instruction, cure.immediate, cure.register.or_else(source).unwrap_or(reg::NULL))
+    let register = cure.register.or_else(source).unwrap_or(reg::NULL);
+    Filler { opcode: cure.instruction, immediate: cure.immediate, register }
 }

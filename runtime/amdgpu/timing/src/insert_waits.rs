@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use opsmith_amdgpu_isa::{ISA, op, reg};
-use opsmith_mc::Inst;
+use opsmith_amdgpu_isa::{op, reg};
 
+use crate::counters::Filler;
 use crate::flow::{Code, Edit, edit_forwards, first_branch};
 use crate::kinds::{Kinds, WRITES};
 use crate::scoreboard::{Pending, Scoreboard};
@@ -19,11 +19,11 @@ pub(crate) fn insert(rules: &Rules, code: &mut Code, options: Options) {
     }
     let kinds = &rules.kinds;
     let notable = kinds.idle | kinds.draining | kinds.branch_on_vcc;
-    let mut pass = Pass { rules, reaches_lds: options.flat_reaches_lds, notable, loop_ends, encoded: Vec::new() };
+    let pass = Pass { rules, reaches_lds: options.flat_reaches_lds, notable, loop_ends };
     let entry = if options.is_callable { Scoreboard::after_call(rules) } else { Scoreboard::default() };
     edit_forwards(rules, code, entry, |code, block, range, board, edits| {
         if options.is_callable && (block, range.start) == (0, 0) {
-            edits.extend(rules.wait_instructions(all_but_stores()).into_iter().map(|inst| Edit::Insert(0, inst)));
+            rules.counters.encode(all_but_stores(), |wait| edits.push(Edit::Insert(0, wait)));
         }
         pass.walk(code, block, range, board, edits);
     });
@@ -40,11 +40,10 @@ struct Pass<'a> {
     notable: Kinds,
     /// For each block that begins a loop, the index of the instruction after the loop. For the others, 0.
     loop_ends: Vec<usize>,
-    encoded: Vec<Inst>,
 }
 
 impl Pass<'_> {
-    fn walk(&mut self, code: &Code, block: usize, range: Range<usize>, board: &mut Scoreboard, edits: &mut Vec<Edit>) {
+    fn walk(&self, code: &Code, block: usize, range: Range<usize>, board: &mut Scoreboard, edits: &mut Vec<Edit>) {
         let (rules, leaves, reaches_lds) = (self.rules, first_branch(code.listing, block), self.reaches_lds);
         let mut asked = Waits::NONE;
         for index in range.clone() {
@@ -75,9 +74,7 @@ impl Pass<'_> {
             // Nothing can come between the halves of a pair.
             self.wait(waits, index - usize::from(inst.is_second_half()), board, edits);
             if mends_vccz {
-                let copy =
-                    Inst::new(op::S_MOV_B64, ISA.default_form(op::S_MOV_B64), &[reg::VCC.into(), reg::VCC.into()]);
-                edits.push(Edit::Insert(index, copy));
+                edits.push(Edit::Insert(index, Filler { opcode: op::S_MOV_B64, immediate: 0, register: reg::VCC }));
                 board.stale_vccz = false;
             }
             board.issue(rules, inst, reaches_lds, 0);
@@ -111,10 +108,9 @@ impl Pass<'_> {
     }
 
     #[inline]
-    fn wait(&mut self, waits: Waits, index: usize, board: &mut Scoreboard, edits: &mut Vec<Edit>) {
+    fn wait(&self, waits: Waits, index: usize, board: &mut Scoreboard, edits: &mut Vec<Edit>) {
         if waits != Waits::NONE {
-            self.rules.counters.encode(board.useful(waits), &mut self.encoded);
-            edits.extend(self.encoded.drain(..).map(|inst| Edit::Insert(index, inst)));
+            self.rules.counters.encode(board.useful(waits), |wait| edits.push(Edit::Insert(index, wait)));
             board.wait(waits);
         }
     }

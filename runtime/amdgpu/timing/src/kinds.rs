@@ -83,9 +83,9 @@ impl std::ops::Deref for Accesses {
 
 /// What the opcode alone decides.
 #[derive(Debug)]
-struct OpcodeFacts {
+pub(crate) struct OpcodeFacts {
     /// The instruction with none of its named registers, and with all the kinds that it may be of.
-    template: Prepared,
+    pub template: Prepared,
     /// For each operand, the places that it is among if its register is in the right file.
     operands: [PlaceSet; opsmith_mc::MAX_OPERANDS],
     /// The places that some of those kinds must touch.
@@ -177,13 +177,14 @@ impl Classifier {
         bit
     }
 
-    /// Appends an instruction with its kinds and its registers.
     #[inline]
-    pub fn classify<'a>(&self, inst: &Inst, code: &'a mut Vec<Prepared>) -> &'a mut Prepared {
-        let facts = self.by_opcode[inst.opcode.index()].get_or_init(|| Box::new(self.facts(inst.opcode)));
-        let index = code.len();
-        code.push(facts.template);
-        let prepared = &mut code[index];
+    pub fn facts_of(&self, opcode: Opcode) -> &OpcodeFacts {
+        self.by_opcode[opcode.index()].get_or_init(|| Box::new(self.facts(opcode)))
+    }
+
+    /// Gives a copy of the opcode's template the kinds and the registers of an instruction.
+    #[inline(always)]
+    pub fn classify(&self, inst: &Inst, facts: &OpcodeFacts, prepared: &mut Prepared) {
         for (operand, places) in inst.operands.iter().zip(&facts.operands) {
             if let Operand::Reg(reg) = *operand {
                 add_access(prepared, Access { reg, places: places & self.by_unit[usize::from(reg.unit)] });
@@ -199,7 +200,6 @@ impl Classifier {
             kinds &= !(u64::from(!admits_operands(self.kinds[index], inst)) << index);
         }
         prepared.kinds = Kinds(kinds);
-        prepared
     }
 
     fn facts(&self, opcode: Opcode) -> OpcodeFacts {

@@ -3,7 +3,7 @@
 use opsmith_amdgpu_isa::{form, op, reg};
 use opsmith_mc::{Inst, Opcode, Reg};
 
-use crate::kinds::{Accesses, Kinds, PlaceSet, immediate, set_bits};
+use crate::kinds::{Accesses, Kinds, OpcodeFacts, PlaceSet, immediate, set_bits};
 use crate::{Rules, Waits};
 
 /// What the rules need to know of an instruction, from [`Rules::prepare`].
@@ -55,8 +55,11 @@ impl Footprint {
     /// The scalars have the first word, and the vector registers the other two.
     #[inline]
     pub fn add(&mut self, reg: Reg) {
+        let is_scalar = reg.unit < reg::vgpr(0, 1).unit;
         let units = !(u64::MAX.wrapping_shl(reg.size.into()));
-        if reg.unit < reg::vgpr(0, 1).unit {
+        if reg.unit % 64 + u16::from(reg.size) <= 64 {
+            self.0[usize::from(!is_scalar) << (reg.unit / 64 % 2)] |= units << (reg.unit % 64);
+        } else if is_scalar {
             self.0[0] |= units.rotate_left(reg.unit.into());
         } else {
             let bits = u128::from(units).rotate_left(reg.unit.into());
@@ -87,13 +90,25 @@ impl Rules {
         let insts = insts.into_iter();
         // The compiler's passes add to it.
         let mut code = Vec::with_capacity(insts.size_hint().0 * 3 / 2);
-        insts.for_each(|inst| self.describe(inst, &mut code));
+        insts.for_each(|inst| {
+            let index = code.len();
+            let facts = self.classifier.facts_of(inst.opcode);
+            code.push(facts.template);
+            self.complete(inst, facts, &mut code[index]);
+        });
         code
     }
 
-    #[inline]
-    pub(crate) fn describe(&self, inst: &Inst, code: &mut Vec<Prepared>) {
-        let prepared = self.classifier.classify(inst, code);
+    pub(crate) fn describe(&self, inst: &Inst) -> Prepared {
+        let facts = self.classifier.facts_of(inst.opcode);
+        let mut prepared = facts.template;
+        self.complete(inst, facts, &mut prepared);
+        prepared
+    }
+
+    #[inline(always)]
+    fn complete(&self, inst: &Inst, facts: &OpcodeFacts, prepared: &mut Prepared) {
+        self.classifier.classify(inst, facts, prepared);
         prepared.states = (inst.form != form::DUAL_Y).into();
         if !prepared.kinds.meets(self.kinds.with_immediate) {
             return;

@@ -163,7 +163,7 @@ impl Rules {
     /// own, and drops what has nothing to wait for.
     pub fn wait_instructions(&self, waits: Waits) -> Vec<Inst> {
         let mut insts = Vec::new();
-        self.counters.encode(waits, &mut insts);
+        self.counters.encode(waits, |filler| insts.push(filler.inst()));
         insts
     }
 

@@ -1,6 +1,6 @@
 //! Appends instructions to a function.
 
-use opsmith_mc::{Modifier, Modifiers, Opcode, Subtarget};
+use opsmith_mc::{Modifier, Modifiers, Opcode, OperandInfo, Subtarget};
 
 use super::{BlockId, Class, Function, Inst, Operand, Operands, VReg};
 
@@ -88,7 +88,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Appends an instruction.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, inst: Inst) -> &mut Inst {
         let insts = self.insts();
         let index = insts.len();
@@ -101,7 +101,7 @@ impl<'a> Builder<'a> {
     pub fn emit(&mut self, opcode: Opcode, outs: &[Operand], ins: &[Operand]) -> &mut Inst {
         let mut operands = Operands::new();
         outs.iter().for_each(|out| operands.push(out.written()));
-        operands.extend_from_slice(ins);
+        ins.iter().for_each(|&source| operands.push(source));
         let form = self.subtarget.isa().default_form(opcode);
         self.push(Inst::from_parts(opcode, form, Modifiers::NONE, operands))
     }
@@ -114,14 +114,18 @@ impl<'a> Builder<'a> {
             let class = self.operand_class(opcode, index);
             operands.push(Operand::from(self.new_vreg(class)).written());
         }
-        operands.extend_from_slice(ins);
+        ins.iter().for_each(|&source| operands.push(source));
         self.push(Inst::from_parts(opcode, isa.default_form(opcode), Modifiers::NONE, operands))
     }
 
     /// The class of a register for an instruction's operand: in the first file that the operand takes.
     #[inline]
     pub fn operand_class(&self, opcode: Opcode, index: usize) -> Class {
-        let info = &self.subtarget.isa().operands(opcode)[index];
+        self.class_for(&self.subtarget.isa().operands(opcode)[index])
+    }
+
+    #[inline]
+    pub(crate) fn class_for(&self, info: &OperandInfo) -> Class {
         let file = opsmith_mc::RegisterFile(info.files.0.trailing_zeros() as u8);
         Class::new(file, if info.size == 0 { self.subtarget.lane_mask_size() } else { info.size })
     }

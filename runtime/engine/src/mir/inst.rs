@@ -45,7 +45,10 @@ impl Inst {
     /// A generic pseudo-instruction.
     #[inline]
     pub fn pseudo(opcode: Opcode, operands: impl IntoIterator<Item = Operand>) -> Self {
-        Self::from_parts(opcode, Form::default(), Modifiers::NONE, Operands::from_iter(operands))
+        // Pushing them takes half the time of collecting them.
+        let mut list = Operands::new();
+        operands.into_iter().for_each(|operand| list.push(operand));
+        Self::from_parts(opcode, Form::default(), Modifiers::NONE, list)
     }
 
     /// An instruction that no rule selected.
@@ -108,4 +111,22 @@ impl Inst {
     pub fn target(&self) -> Option<super::BlockId> {
         self.operands.iter().find_map(|operand| if let Operand::Block(block) = operand { Some(*block) } else { None })
     }
+}
+
+/// Puts each new instruction before the one that has its index, or at the end. The indices must not descend.
+pub fn insert_all(insts: &mut Vec<Inst>, new: impl ExactSizeIterator<Item = (usize, Inst)>) {
+    /// Up to so many are cheaper to make room for one by one.
+    const FEW: usize = 8;
+    let count = insts.len();
+    if new.len() <= FEW {
+        insts.reserve_exact(new.len());
+        return new.enumerate().for_each(|(done, (index, inst))| insts.insert(index.min(count) + done, inst));
+    }
+    let mut old = std::mem::replace(insts, Vec::with_capacity(count + count / 8 + new.len())).into_iter();
+    for (index, inst) in new {
+        let passed = count - old.len();
+        insts.extend(old.by_ref().take(index.min(count) - passed));
+        insts.push(inst);
+    }
+    insts.extend(old);
 }

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use opsmith_mc::{RegisterFile, Subtarget};
 
-use super::{Block, BlockId, Class, Function, Graph, Inst, Operand, VReg};
+use super::{Block, BlockId, Class, Function, Graph, Inst, Operand, VReg, VRegInfo};
 
 /// The most register files that may be allocatable.
 pub const MAX_FILES: usize = 4;
@@ -89,13 +89,20 @@ pub struct Life {
     pub align: u8,
     /// The graph that it lives on.
     pub graph: Graph,
+    weight: u32,
+    /// The block or the walk that it was last seen in.
+    seen: u32,
+    /// The block of its first definition.
+    home: u32,
+    /// Its latest entry among the events.
+    events: u32,
 }
 
 impl Life {
     /// The units that it takes when the padding to its alignment is lost.
     #[inline]
     pub fn weight(&self) -> u32 {
-        (u32::from(self.size) + u32::from(self.align) - 1) & !(u32::from(self.align) - 1)
+        self.weight
     }
 }
 
@@ -116,32 +123,12 @@ pub struct BlockLiveness {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Event {
-    Defined,
     LiveIn,
     LiveOut,
+    Defined,
 }
 
 const NONE: u32 = u32::MAX;
-
-/// For each register, a linked list of the blocks that write it or want it.
-#[derive(Debug, Default)]
-struct Events {
-    heads: Vec<u32>,
-    links: Vec<(Event, BlockId, u32)>,
-}
-
-impl Events {
-    #[inline]
-    fn push(&mut self, reg: VReg, event: Event, block: BlockId) {
-        let next = std::mem::replace(&mut self.heads[reg.index()], self.links.len() as u32);
-        self.links.push((event, block, next));
-    }
-
-    fn of(&self, reg: VReg) -> impl Iterator<Item = (Event, BlockId)> + '_ {
-        let first = self.links.get(self.heads[reg.index()] as usize);
-        std::iter::successors(first, |link| self.links.get(link.2 as usize)).map(|link| (link.0, link.1))
-    }
-}
 
 /// The liveness of a function. A register may have several definitions. The buffers serve one function after another.
 #[derive(Debug, Default)]
@@ -150,28 +137,29 @@ pub struct Liveness {
     blocks: Vec<BlockLiveness>,
     /// How many of `blocks` are the function's.
     block_count: usize,
-    /// How many walks up through a block there have been.
+    /// A number that no [`Life`] has been seen under.
     walks: u32,
-    events: Events,
-    /// For each register, the block or the walk that it was last seen in.
-    seen: Vec<u32>,
-    /// For each register, the block of its first definition.
-    homes: Vec<u32>,
-    /// For each block, the last register that was found to be defined in it.
-    defines: Vec<u32>,
-    work: Vec<(Event, BlockId)>,
+    /// For each register, a linked list of the blocks that write it or want it.
+    events: Vec<(Event, BlockId, u32)>,
+    /// For each block, the last register whose walk has reached its start, and its end.
+    marks: Vec<[u32; 2]>,
+    work: Vec<BlockId>,
 }
 
 impl Liveness {
     /// Analyses `function`, and sets [`Virtual::last`](super::Virtual::last) on its operands: on a dead result, and on
     /// one of the uses in the instruction that reads a value last.
     pub fn compute(&mut self, function: &mut Function, subtarget: &Subtarget) {
+        let graphs: [Graph; MAX_FILES] = std::array::from_fn(|index| match subtarget.isa().files().nth(index) {
+            Some(file) => Graph::of(Class::new(file, 1), subtarget),
+            None => Graph::Wave,
+        });
         self.lives.clear();
-        self.lives.extend(function.vregs.iter().map(|info| {
-            let class = info.class;
-            let align = if class.spilled || class.size == 1 { 1 } else { subtarget.alignment(class.file, class.size) };
-            let graph = if subtarget.isa().file(class.file).per_lane { Graph::Lane } else { Graph::Wave };
-            Life { start: NONE, end: 0, bank: Bank::of(class), size: class.size, align, graph }
+        self.lives.extend(function.vregs.iter().map(|&VRegInfo { class, .. }| {
+            let (size, bank, graph) = (class.size, Bank::of(class), graphs[usize::from(class.file.0)]);
+            let align = if class.spilled || size == 1 { 1 } else { subtarget.alignment(class.file, size) };
+            let weight = (u32::from(size) + u32::from(align) - 1) & !(u32::from(align) - 1);
+            Life { start: NONE, end: 0, bank, size, align, graph, weight, seen: NONE, home: NONE, events: NONE }
         }));
         if self.blocks.len() < function.blocks.len() {
             self.blocks.resize_with(function.blocks.len(), BlockLiveness::default);
@@ -179,8 +167,7 @@ impl Liveness {
         self.block_count = function.blocks.len();
         self.find_events(function);
         self.propagate(function);
-        self.seen.fill(NONE);
-        self.walks = 0;
+        self.walks = self.block_count as u32;
         function.block_ids().for_each(|id| self.mark_last_uses(&mut function[id], id, subtarget));
     }
 
@@ -207,177 +194,199 @@ impl Liveness {
     }
 
     fn find_events(&mut self, function: &Function) {
-        let count = function.vregs.len();
-        refill(&mut self.events.heads, count, NONE);
-        self.events.links.clear();
-        refill(&mut self.seen, count, NONE);
-        refill(&mut self.homes, count, NONE);
-        let mut position = 1;
-        for id in function.block_ids() {
+        self.events.clear();
+        let mut walk = Forward { lives: &mut self.lives, events: &mut self.events, block: BlockId::ENTRY, position: 1 };
+        for (id, live) in function.block_ids().zip(&mut self.blocks) {
             let block = &function[id];
-            let live = &mut self.blocks[id.index()];
             live.live_in.clear();
             live.live_out.clear();
-            live.start = position;
+            (live.start, walk.block) = (walk.position, id);
             for phi in &block.phis {
-                let Some(result) = phi.defs().next() else { continue };
-                self.note_def(result.reg, id, position);
-                for (operand, &pred) in phi.operands[1..].iter().zip(block.preds_in(self[result.reg].graph)) {
+                let [Operand::Def(result), sources @ ..] = &phi.operands[..] else { continue };
+                walk.write(result.reg, walk.position);
+                for (operand, &pred) in sources.iter().zip(block.preds_in(walk.lives[result.reg.index()].graph)) {
                     if let Operand::Use(source) = operand {
-                        self.events.push(source.reg, Event::LiveOut, pred);
+                        walk.note(source.reg, Event::LiveOut, pred);
                     }
                 }
             }
-            position += 1;
-            self.note_insts(&block.body, id, &mut position);
-            if let Some(cond) = block.lane_condition() {
-                self.note_use(cond.reg, id, position);
-            }
-            self.note_insts(&block.tail, id, &mut position);
-            self.blocks[id.index()].end = position;
-            position += 1;
-        }
-    }
-
-    fn note_insts(&mut self, insts: &[Inst], block: BlockId, position: &mut u32) {
-        for inst in insts {
-            // Results come first, and are written last.
-            for operand in inst.operands.iter().rev() {
-                match operand {
-                    Operand::Use(source) => self.note_use(source.reg, block, *position),
-                    Operand::Def(result) => self.note_def(result.reg, block, *position + 1),
-                    _ => {}
-                }
-            }
-            *position += 2;
-        }
-    }
-
-    #[inline]
-    fn note_use(&mut self, reg: VReg, block: BlockId, position: u32) {
-        self.lives[reg.index()].end = position;
-        if std::mem::replace(&mut self.seen[reg.index()], block.0) != block.0 {
-            self.events.push(reg, Event::LiveIn, block);
-        }
-    }
-
-    #[inline]
-    fn note_def(&mut self, reg: VReg, block: BlockId, position: u32) {
-        let life = &mut self.lives[reg.index()];
-        life.end = position;
-        self.seen[reg.index()] = block.0;
-        if life.start == NONE {
-            life.start = position;
-            self.homes[reg.index()] = block.0;
-        } else {
-            self.events.push(reg, Event::Defined, block);
+            walk.position += 1;
+            walk.pass(&block.body);
+            block.lane_condition().into_iter().for_each(|cond| walk.read(cond.reg));
+            walk.pass(&block.tail);
+            live.end = walk.position;
+            walk.position += 1;
         }
     }
 
     /// Walks up from each register's uses to its definitions, so the time is that of the sets' total size.
     fn propagate(&mut self, function: &Function) {
-        refill(&mut self.defines, function.blocks.len(), NONE);
-        for reg in (0..self.lives.len() as u32).map(VReg) {
-            for (event, block) in self.events.of(reg) {
-                match event {
-                    Event::Defined => self.defines[block.index()] = reg.0,
-                    _ => self.work.push((event, block)),
+        refill(&mut self.marks, function.blocks.len(), [NONE; 2]);
+        let (marks, work) = (&mut self.marks[..], &mut self.work);
+        let blocks = &mut self.blocks[..marks.len()];
+        for (life, reg) in self.lives.iter_mut().zip((0..).map(VReg)).filter(|(life, _)| life.events != NONE) {
+            let events = || {
+                std::iter::successors(self.events.get(life.events as usize), |event| self.events.get(event.2 as usize))
+            };
+            let mut is_new = |event: Event, block: BlockId| {
+                std::mem::replace(&mut marks[block.index()][event as usize], reg.0) != reg.0
+            };
+            let mut end = life.end;
+            for &(event, block, _) in events() {
+                if event == Event::LiveIn && is_new(Event::LiveIn, block) {
+                    work.push(block);
                 }
             }
-            let (life, home) = (&mut self.lives[reg.index()], self.homes[reg.index()]);
-            while let Some((event, block)) = self.work.pop() {
-                let live = &mut self.blocks[block.index()];
-                if event == Event::LiveOut {
-                    if live.live_out.last() == Some(&reg) {
-                        continue;
-                    }
+            // The walk stops at a block that defines it, as if it had been there.
+            for block in events().filter(|event| event.0 == Event::Defined).map(|event| event.1.0).chain([life.home]) {
+                if block != NONE {
+                    is_new(Event::LiveIn, BlockId(block));
+                }
+            }
+            let mut leave = |block: BlockId, blocks: &mut [BlockLiveness], work: &mut Vec<BlockId>| {
+                if is_new(Event::LiveOut, block) {
+                    let live = &mut blocks[block.index()];
                     live.live_out.push(reg);
-                    life.end = life.end.max(live.end);
-                    if block.0 == home || self.defines[block.index()] == reg.0 {
-                        continue;
+                    end = end.max(live.end);
+                    if is_new(Event::LiveIn, block) {
+                        work.push(block);
                     }
                 }
-                if live.live_in.last() != Some(&reg) {
-                    live.live_in.push(reg);
-                    self.work.extend(function[block].preds_in(life.graph).iter().map(|&pred| (Event::LiveOut, pred)));
-                }
+            };
+            events().filter(|event| event.0 == Event::LiveOut).for_each(|event| leave(event.1, blocks, work));
+            while let Some(block) = work.pop() {
+                blocks[block.index()].live_in.push(reg);
+                function[block].preds_in(life.graph).iter().for_each(|&pred| leave(pred, blocks, work));
             }
+            life.end = end;
         }
     }
 
     fn mark_last_uses(&mut self, block: &mut Block, id: BlockId, subtarget: &Subtarget) {
         let (now, most) = Default::default();
-        let mut walk = Backward { lives: &self.lives, live: &mut self.seen, walk: self.walks, now, most };
+        let mut walk = Backward { lives: &mut self.lives, walk: self.walks, now, most };
         self.walks += 1;
         for &reg in &self.blocks[id.index()].live_out {
             walk.revive(reg);
         }
-        block.tail.iter_mut().rev().for_each(|inst| walk.step(inst, subtarget));
+        walk.pass(&mut block.tail, subtarget);
         if let super::LaneBranch::Divergent { cond: Operand::Use(cond) } = &mut block.lane_branch {
             cond.last = walk.revive(cond.reg);
         }
-        block.body.iter_mut().rev().for_each(|inst| walk.step(inst, subtarget));
+        walk.pass(&mut block.body, subtarget);
         for phi in &mut block.phis {
             if let Some(Operand::Def(result)) = phi.operands.first_mut() {
                 result.last = walk.revive(result.reg);
             }
         }
+        walk.most.raise(&walk.now);
         self.blocks[id.index()].pressure = walk.most;
+    }
+}
+
+/// The state of the walk down through the function.
+struct Forward<'a> {
+    lives: &'a mut [Life],
+    events: &'a mut Vec<(Event, BlockId, u32)>,
+    block: BlockId,
+    position: u32,
+}
+
+impl Forward<'_> {
+    #[inline(always)]
+    fn pass(&mut self, insts: &[Inst]) {
+        for inst in insts {
+            // Results come first, and are written last.
+            for operand in inst.operands.iter().rev() {
+                match operand {
+                    Operand::Use(source) => self.read(source.reg),
+                    Operand::Def(result) => self.write(result.reg, self.position + 1),
+                    _ => {}
+                }
+            }
+            self.position += 2;
+        }
+    }
+
+    #[inline(always)]
+    fn note(&mut self, reg: VReg, event: Event, block: BlockId) {
+        let next = std::mem::replace(&mut self.lives[reg.index()].events, self.events.len() as u32);
+        self.events.push((event, block, next));
+    }
+
+    #[inline(always)]
+    fn read(&mut self, reg: VReg) {
+        let life = &mut self.lives[reg.index()];
+        life.end = self.position;
+        if std::mem::replace(&mut life.seen, self.block.0) != self.block.0 {
+            self.note(reg, Event::LiveIn, self.block);
+        }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, reg: VReg, position: u32) {
+        let life = &mut self.lives[reg.index()];
+        (life.end, life.seen) = (position, self.block.0);
+        if life.start == NONE {
+            (life.start, life.home) = (position, self.block.0);
+        } else {
+            self.note(reg, Event::Defined, self.block);
+        }
     }
 }
 
 /// The state of a walk up through a block.
 struct Backward<'a> {
-    lives: &'a [Life],
-    /// A register is live if its entry is `walk`.
-    live: &'a mut [u32],
+    lives: &'a mut [Life],
+    /// A register is live if it has been seen under this.
     walk: u32,
     now: Pressure,
+    /// The most that any bank has held before it last shrank.
     most: Pressure,
 }
 
 impl Backward<'_> {
     /// Makes `reg` live, and says whether it was dead.
-    #[inline]
+    #[inline(always)]
     fn revive(&mut self, reg: VReg) -> bool {
-        let dead = std::mem::replace(&mut self.live[reg.index()], self.walk) != self.walk;
-        let life = &self.lives[reg.index()];
-        self.now[life.bank] += u32::from(dead) * life.weight();
-        self.most[life.bank] = self.most[life.bank].max(self.now[life.bank]);
+        let life = &mut self.lives[reg.index()];
+        let dead = std::mem::replace(&mut life.seen, self.walk) != self.walk;
+        self.now[life.bank] += u32::from(dead) * life.weight;
         dead
     }
 
-    #[inline]
+    #[inline(always)]
     fn kill(&mut self, reg: VReg) {
-        let life = &self.lives[reg.index()];
-        self.now[life.bank] -= life.weight();
-        self.live[reg.index()] = NONE;
+        let life = &mut self.lives[reg.index()];
+        self.most[life.bank] = self.most[life.bank].max(self.now[life.bank]);
+        self.now[life.bank] -= life.weight;
+        life.seen = NONE;
     }
 
     /// Counts results and sources as all live at once, which covers tied and early-clobber results.
-    #[inline]
-    fn step(&mut self, inst: &mut Inst, subtarget: &Subtarget) {
-        let (mut constrained, mut results, mut result) = (false, 0, VReg(0));
-        for operand in &mut inst.operands {
-            match operand {
-                Operand::Def(v) => (v.last, results, result) = (self.revive(v.reg), results + 1, v.reg),
-                Operand::Use(v) => {
-                    v.last = self.revive(v.reg);
-                    constrained |= v.is_fixed();
+    #[inline(always)]
+    fn pass(&mut self, insts: &mut [Inst], subtarget: &Subtarget) {
+        for inst in insts.iter_mut().rev() {
+            let (mut constrained, mut results, mut result) = (false, 0, VReg(0));
+            for operand in &mut inst.operands {
+                match operand {
+                    Operand::Use(v) => (v.last, constrained) = (self.revive(v.reg), constrained | v.is_fixed()),
+                    Operand::Def(v) => (v.last, results, result) = (self.revive(v.reg), results + 1, v.reg),
+                    other => constrained |= matches!(other, Operand::Write(_)),
                 }
-                Operand::Write(_) => constrained = true,
-                _ => {}
             }
-        }
-        if constrained {
-            self.most.raise(&self.with_constraints(inst, subtarget));
-        }
-        match results {
-            1 => self.kill(result),
-            _ => inst.defs().for_each(|result| self.kill(result.reg)),
+            if constrained {
+                self.most.raise(&self.with_constraints(inst, subtarget));
+            }
+            match results {
+                0 => {}
+                1 => self.kill(result),
+                _ => inst.defs().for_each(|result| self.kill(result.reg)),
+            }
         }
     }
 
+    #[inline(never)]
     fn with_constraints(&self, inst: &Inst, subtarget: &Subtarget) -> Pressure {
         let mut pressure = self.now;
         for operand in &inst.operands {

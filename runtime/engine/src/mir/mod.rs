@@ -11,7 +11,7 @@ mod verify;
 
 pub use builder::{Builder, Results, Section, Shape};
 pub use function::{Block, BlockId, Edges, Frame, Function, Graph, LaneBranch};
-pub use inst::{Inst, Operands};
+pub use inst::{Inst, Operands, insert_all};
 pub(crate) use liveness::refill;
 pub use liveness::{Bank, BlockLiveness, Life, Liveness, MAX_FILES, Pressure};
 pub use operand::{Class, Operand, VReg, VRegInfo, Virtual};

@@ -188,7 +188,17 @@ impl Affinities {
         self.nodes[inner.index()].offset = at as u8;
     }
 
+    #[inline(always)]
     fn find(&mut self, reg: VReg) -> Member {
+        let Node { parent, offset, .. } = self.nodes[reg.index()];
+        match self.nodes.get(parent as usize) {
+            None => Member { root: reg, offset: 0 },
+            Some(Node { parent: NONE, .. }) => Member { root: VReg(parent), offset },
+            Some(_) => self.find_and_shorten(reg),
+        }
+    }
+
+    fn find_and_shorten(&mut self, reg: VReg) -> Member {
         let (mut root, mut offset) = (reg.0, 0);
         while self.nodes[root as usize].parent != NONE {
             offset += self.nodes[root as usize].offset;
@@ -206,15 +216,30 @@ impl Affinities {
 
     /// Lists each group's members in the order of their definitions, and points them straight at their root.
     fn link_members(&mut self, liveness: &Liveness) {
-        self.ordered.clear();
+        // A counting sort, in which a root's `later` is where its group's next member goes, and how many there are.
         for index in 0..self.members.len() {
-            let reg = self.members[index];
-            let (Member { root, offset }, Life { size, start, end, .. }) = (self.find(reg), liveness[reg]);
-            self.ordered.push(Placed { root, reg, offset, size, start, end });
+            let root = self.find(self.members[index]).root;
+            self.nodes[root.index()].later[1] += 1;
         }
-        self.ordered.sort_unstable_by_key(|member| u64::from(member.root.0) << 32 | u64::from(member.start));
+        let mut total = 0;
+        for reg in &self.members {
+            let [first, count] = &mut self.nodes[reg.index()].later;
+            (*first, total) = (total, total + *count);
+        }
+        let blank = Placed { root: VReg(0), reg: VReg(0), offset: 0, size: 0, start: 0, end: 0 };
+        refill(&mut self.ordered, self.members.len(), blank);
+        for &reg in &self.members {
+            let (Some(Member { root, offset }), Life { size, start, end, .. }) = (self.member(reg), liveness[reg])
+            else {
+                continue;
+            };
+            let [next, _] = &mut self.nodes[root.index()].later;
+            self.ordered[*next as usize] = Placed { root, reg, offset, size, start, end };
+            *next += 1;
+        }
         let mut next = 0;
-        for group in self.ordered.chunk_by(|a, b| a.root == b.root) {
+        for group in self.ordered.chunk_by_mut(|a, b| a.root == b.root) {
+            group.sort_unstable_by_key(|member| member.start);
             let end = next + group.len() as u32;
             for member in group {
                 next += 1;
@@ -236,6 +261,13 @@ impl Affinities {
     pub(super) fn later(&self, reg: VReg, most: usize) -> &[Placed] {
         let [first, end] = self.nodes[reg.index()].later.map(|index| index as usize);
         &self.ordered[first..end.min(first + most)]
+    }
+
+    /// Whether the value has neither a group nor a phi.
+    #[inline]
+    pub(super) fn is_alone(&self, reg: VReg) -> bool {
+        let node = &self.nodes[reg.index()];
+        !node.grouped & (node.phi == NONE)
     }
 
     /// A phi whose register the value should take.

@@ -9,26 +9,40 @@ use smallvec::SmallVec;
 use super::affinity::Affinities;
 use super::constraints::Constraints;
 use super::occupancy::{NOBODY, Occupancy};
+use super::place::Needs;
 use super::{Budget, Error};
 use crate::mir::{
     Bank, Block, BlockId, Function, Graph, Inst, LaneBranch, Liveness, MAX_FILES, Operand, Pressure, VReg, Virtual,
-    refill,
+    insert_all,
 };
 
 pub(super) const NOWHERE: u16 = Virtual::ANYWHERE;
+
+const DEAD: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Value {
+    /// Where it is, or last was.
+    pub place: u16,
+    /// For the root of a group, the unit that the group is to start at.
+    pub plan: u16,
+    pub hint: u16,
+    /// Its index among the live values, or `DEAD`.
+    live_index: u32,
+    /// The last block that it was live into.
+    entered: u32,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Buffers {
     pub affinities: Affinities,
     pub units: Occupancy,
-    /// Where each value is, or last was.
-    pub places: Vec<u16>,
-    /// For the root of each group, the unit that the group is to start at.
-    pub plans: Vec<u16>,
-    pub hints: Vec<u16>,
-    /// The live values, in no order, and each one's index among them.
+    pub needs: Needs,
+    pub values: Vec<Value>,
+    /// The live values, in no order.
     pub live: Vec<VReg>,
-    live_index: Vec<u32>,
+    /// Those that a block needs and the block above it did not leave.
+    arriving: Vec<VReg>,
     /// The places of each block's live-in and live-out values, and where in there each block's two lists start.
     pub borders: Vec<u16>,
     pub border_starts: Vec<[u32; 2]>,
@@ -38,7 +52,6 @@ pub(super) struct Buffers {
     pub used: [u16; Bank::COUNT],
     /// Copies to insert, each before the instruction of that index.
     copies: Vec<(usize, Inst)>,
-    insts: Vec<Inst>,
     pub edges: super::edges::Buffers,
     pub constraints: Constraints,
 }
@@ -60,15 +73,12 @@ impl Buffers {
         budget: &Budget,
     ) -> Result<Pressure, Error> {
         let isa = budget.subtarget().isa();
-        let count = function.vregs.len();
         self.constraints.find(function, liveness, budget);
         self.affinities.compute(function, liveness, &self.constraints, isa);
         self.units.reset(budget);
-        refill(&mut self.places, count, NOWHERE);
-        refill(&mut self.plans, count, NOWHERE);
-        refill(&mut self.live_index, count, 0);
-        self.hints.clear();
-        self.hints.extend(function.vregs.iter().map(|info| info.hint.unwrap_or(NOWHERE)));
+        let unplaced = Value { place: NOWHERE, plan: NOWHERE, hint: NOWHERE, live_index: DEAD, entered: DEAD };
+        self.values.clear();
+        self.values.extend(function.vregs.iter().map(|info| Value { hint: info.hint.unwrap_or(NOWHERE), ..unplaced }));
         self.live.clear();
         self.copies.clear();
         self.borders.clear();
@@ -105,7 +115,7 @@ impl Assigner<'_> {
                 let owner = self.state.affinities.member(v.reg).map_or(v.reg, |member| member.root);
                 self.state.units.reserve(v.unit, self.size_of(v), position + u32::from(operand.is_def()), owner.0);
                 if v.size == 0 {
-                    self.state.hints[v.reg.index()] = v.unit;
+                    self.state.values[v.reg.index()].hint = v.unit;
                 }
             }
         }
@@ -122,32 +132,36 @@ impl Assigner<'_> {
     }
 
     /// Makes a value live in the place that it has.
-    #[inline]
-    pub(super) fn enter(&mut self, reg: VReg) {
+    fn enter(&mut self, reg: VReg) {
+        self.occupy(reg, self.state.values[reg.index()].place);
+    }
+
+    #[inline(always)]
+    fn occupy(&mut self, reg: VReg, unit: u16) {
         let (life, state) = (&self.liveness[reg], &mut *self.state);
-        state.units.occupy(state.places[reg.index()], life.size, life.end);
-        state.live_index[reg.index()] = state.live.len() as u32;
+        state.values[reg.index()].live_index = state.live.len() as u32;
+        state.units.occupy(unit, life.size, life.end);
         state.live.push(reg);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn leave(&mut self, reg: VReg) {
         let state = &mut *self.state;
-        state.units.release(state.places[reg.index()], self.liveness[reg].size);
-        let index = state.live_index[reg.index()];
-        state.live.swap_remove(index as usize);
-        if let Some(other) = state.live.get(index as usize) {
-            state.live_index[other.index()] = index;
-        }
+        let Value { place, live_index, .. } = state.values[reg.index()];
+        let last = state.live[state.live.len() - 1];
+        state.values[last.index()].live_index = live_index;
+        state.values[reg.index()].live_index = DEAD;
+        state.live.swap_remove(live_index as usize);
+        state.units.release(place, self.liveness[reg].size);
     }
 
     /// Gives a value that is not live a place, and makes it live.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, reg: VReg, unit: u16) {
-        let old = std::mem::replace(&mut self.state.places[reg.index()], unit);
-        self.state.moved |= old != NOWHERE && old != unit;
+        let old = std::mem::replace(&mut self.state.values[reg.index()].place, unit);
+        self.state.moved |= (old != NOWHERE) & (old != unit);
         self.note_used(self.liveness[reg].bank, unit, self.liveness[reg].size);
-        self.enter(reg);
+        self.occupy(reg, unit);
     }
 
     #[inline]
@@ -158,44 +172,73 @@ impl Assigner<'_> {
         }
     }
 
-    /// Puts the values of `graph` back where they were at the end of `block`.
+    /// Puts the values of `graph` back where they were at the end of `block`. One that has moved since is no longer live.
     pub(super) fn restore_exit(&mut self, block: BlockId, graph: Graph) {
-        let state = &mut *self.state;
-        if state.moved {
-            let places = &state.borders[state.border_starts[block.index()][1] as usize..];
-            for (&reg, &unit) in self.liveness[block].live_out.iter().zip(places) {
-                if self.liveness[reg].graph == graph {
-                    state.places[reg.index()] = unit;
+        if !self.state.moved {
+            return;
+        }
+        let first = self.state.border_starts[block.index()][1] as usize;
+        for (&reg, border) in self.liveness[block].live_out.iter().zip(first..) {
+            let (Value { place, live_index, .. }, unit) = (self.state.values[reg.index()], self.state.borders[border]);
+            if place != unit && self.liveness[reg].graph == graph {
+                if live_index != DEAD {
+                    self.leave(reg);
                 }
+                self.state.values[reg.index()].place = unit;
             }
         }
     }
 
     fn record_border(&mut self, regs: &[VReg]) -> u32 {
         let state = &mut *self.state;
-        state.borders.extend(regs.iter().map(|reg| state.places[reg.index()]));
+        state.borders.extend(regs.iter().map(|reg| state.values[reg.index()].place));
         (state.borders.len() - regs.len()) as u32
     }
 
-    fn assign_block(&mut self, block: &mut Block, id: BlockId) -> Result<(), Error> {
-        let live = &self.liveness[id];
+    /// Makes a block's live-in values the live ones. Most of them are, since the block above left them.
+    fn take_over(&mut self, block: &Block, id: BlockId) -> Result<(), Error> {
         for graph in [Graph::Wave, Graph::Lane] {
-            if let Some(&pred) = block.preds_in(graph).iter().filter(|&&pred| pred < id).max() {
+            if let Some(&pred) = block.preds_in(graph).iter().filter(|&&pred| pred < id).max()
+                && pred.0 + 1 != id.0
+            {
                 self.restore_exit(pred, graph);
             }
         }
-        for &reg in &live.live_in {
-            if self.state.places[reg.index()] == NOWHERE {
+        let (state, live_in) = (&mut *self.state, &self.liveness[id].live_in);
+        state.arriving.clear();
+        for &reg in live_in {
+            let value = &mut state.values[reg.index()];
+            value.entered = id.0;
+            if value.live_index == DEAD {
+                state.arriving.push(reg);
+            }
+        }
+        let (staying, mut index) = (live_in.len() - state.arriving.len(), state.live.len());
+        while self.state.live.len() > staying {
+            index -= 1;
+            let reg = self.state.live[index];
+            if self.state.values[reg.index()].entered != id.0 {
+                self.leave(reg);
+            }
+        }
+        while let Some(reg) = self.state.arriving.pop() {
+            if self.state.values[reg.index()].place == NOWHERE {
                 return Err(Error::Undefined(reg.0));
             }
             self.enter(reg);
         }
+        Ok(())
+    }
+
+    fn assign_block(&mut self, block: &mut Block, id: BlockId) -> Result<(), Error> {
+        let live = &self.liveness[id];
+        self.take_over(block, id)?;
         self.now = live.start;
         self.assign_phis(&mut block.phis)?;
         let entry = self.record_border(&live.live_in);
         self.assign_insts(&mut block.body)?;
         if let LaneBranch::Divergent { cond: Operand::Use(cond) } = &mut block.lane_branch {
-            cond.unit = self.state.places[cond.reg.index()] + u16::from(cond.offset);
+            cond.unit = self.state.values[cond.reg.index()].place + u16::from(cond.offset);
             if cond.last {
                 self.leave(cond.reg);
             }
@@ -203,9 +246,6 @@ impl Assigner<'_> {
         self.assign_insts(&mut block.tail)?;
         let exit = self.record_border(&live.live_out);
         self.state.border_starts.push([entry, exit]);
-        while let Some(reg) = self.state.live.pop() {
-            self.state.units.release(self.state.places[reg.index()], self.liveness[reg].size);
-        }
         Ok(())
     }
 
@@ -227,11 +267,11 @@ impl Assigner<'_> {
                 // No copy is needed here: the edges into the block will make up for what moves.
                 None => self.make_room_for(reg)?,
             }
-            self.plan(reg, self.state.places[reg.index()], true);
+            self.plan(reg, self.state.values[reg.index()].place, true);
         }
         for phi in phis {
             if let Some(Operand::Def(result)) = phi.operands.first_mut() {
-                result.unit = self.state.places[result.reg.index()];
+                result.unit = self.state.values[result.reg.index()].place;
                 if result.last {
                     self.leave(result.reg);
                 }
@@ -261,12 +301,7 @@ impl Assigner<'_> {
             }
         }
         if !self.state.copies.is_empty() {
-            let mut copies = self.state.copies.drain(..).peekable();
-            for (index, inst) in insts.drain(..).enumerate() {
-                self.state.insts.extend(copies.next_if(|copy| copy.0 == index).map(|copy| copy.1));
-                self.state.insts.push(inst);
-            }
-            insts.append(&mut self.state.insts);
+            insert_all(insts, self.state.copies.drain(..));
         }
         Ok(())
     }
@@ -277,7 +312,7 @@ impl Assigner<'_> {
     fn assign_plain(&mut self, inst: &mut Inst) -> bool {
         for operand in &mut inst.operands {
             if let Operand::Use(source) = operand {
-                source.unit = self.state.places[source.reg.index()] + u16::from(source.offset);
+                source.unit = self.state.values[source.reg.index()].place + u16::from(source.offset);
                 if source.last {
                     self.leave(source.reg);
                 }
@@ -307,7 +342,8 @@ impl Assigner<'_> {
             let (Operand::Use(v) | Operand::Def(v)) = *operand else { continue };
             constrained |= v.early_clobber || v.is_fixed();
             if v.is_fixed() {
-                if index >= 64 || !operand.is_def() && v.unit != self.state.places[v.reg.index()] + u16::from(v.offset)
+                if index >= 64
+                    || !operand.is_def() && v.unit != self.state.values[v.reg.index()].place + u16::from(v.offset)
                 {
                     return false;
                 }
@@ -316,7 +352,7 @@ impl Assigner<'_> {
         }
         for operand in &mut inst.operands {
             if let Operand::Use(source) = operand {
-                source.unit = self.state.places[source.reg.index()] + u16::from(source.offset);
+                source.unit = self.state.values[source.reg.index()].place + u16::from(source.offset);
                 if source.last {
                     self.leave(source.reg);
                 }
@@ -438,11 +474,11 @@ impl Assigner<'_> {
             // The result, or the copy into it, is written while the sources are still needed.
             let dying = || inst.uses().filter(|source| source.last).map(|source| source.reg);
             for reg in dying() {
-                self.state.units.occupy(self.state.places[reg.index()], self.liveness[reg].size, self.now);
+                self.state.units.occupy(self.state.values[reg.index()].place, self.liveness[reg].size, self.now);
             }
             let unit = self.choose(result.reg);
             for reg in dying() {
-                self.state.units.release(self.state.places[reg.index()], self.liveness[reg].size);
+                self.state.units.release(self.state.values[reg.index()].place, self.liveness[reg].size);
             }
             let Some(unit) = unit else { return false };
             if let Some(source) = source

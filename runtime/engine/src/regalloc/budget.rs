@@ -74,6 +74,12 @@ impl Budget {
         true
     }
 
+    /// Takes the first `count` spill slots of `file` out of its range.
+    pub(super) fn withhold_slots(&mut self, file: RegisterFile, count: u32) {
+        let range = &mut self.ranges[Bank::slots(file).index()];
+        range.start += count.min(range.len() as u32) as u16;
+    }
+
     /// Says that registers of `file` past the first `count` have a price, so that a copy may be better than one more.
     pub fn prefer_at_most(&mut self, file: RegisterFile, count: u16) {
         let bank = Bank::registers(file).index();

@@ -7,7 +7,7 @@ use opsmith_mc::{Opcode, Reg};
 use rustc_hash::FxHashMap;
 
 use super::{Budget, Error, Move, Source, for_each_move};
-use crate::mir::{Bank, Block, BlockId, Function, Graph, Inst, Operand, Virtual};
+use crate::mir::{Bank, Block, BlockId, Function, Graph, Inst, Operand, VReg, Virtual};
 
 /// One unit of a value.
 type Name = u32;
@@ -68,7 +68,8 @@ impl Checker<'_> {
             let sources: Vec<Option<Name>> = match (inst.opcode, &inst.operands[..]) {
                 (Opcode::UNDEF, _) => inst.defs().flat_map(|v| vec![Some(JUNK); self.size(v)]).collect(),
                 (Opcode::PACK, [_, pieces @ ..]) => pieces.iter().flat_map(|&piece| self.names_of(piece, 1)).collect(),
-                (Opcode::COPY, _) => {
+                (Opcode::RELOAD, &[_, Operand::Slot(slot)]) => self.names_of(VReg(slot).into(), 0),
+                (Opcode::COPY | Opcode::SPILL, _) => {
                     let copied = inst
                         .copied()
                         .filter_map(|(to, from)| if let Operand::Def(to) = to { Some((to, from)) } else { None });

@@ -80,7 +80,7 @@ impl Assigner<'_> {
             let result = phi.defs().next().filter(|result| self.liveness[result.reg].graph == graph && !result.last)?;
             match phi.operands[1 + index?] {
                 Operand::Use(source) => {
-                    let unit = self.state.places[source.reg.index()] + u16::from(source.offset);
+                    let unit = self.state.values[source.reg.index()].place + u16::from(source.offset);
                     Some((result, Operand::Use(Virtual { unit, ..source })))
                 }
                 Operand::Undef => None,
@@ -95,7 +95,7 @@ impl Assigner<'_> {
         if self.state.moved {
             let entry = &self.state.borders[self.state.border_starts[succ.index()][0] as usize..];
             for (&reg, &unit) in self.liveness[succ].live_in.iter().zip(entry) {
-                let from = self.state.places[reg.index()];
+                let from = self.state.values[reg.index()].place;
                 if self.liveness[reg].graph == graph && from != unit {
                     results.push(Operand::Def(Virtual { unit, ..Virtual::whole(reg) }));
                     sources.push(Operand::Use(Virtual { unit: from, ..Virtual::whole(reg) }));
@@ -132,7 +132,7 @@ impl Assigner<'_> {
         block.tail[after..].iter().flat_map(Inst::uses).for_each(|source| need(source.unit, self.size_of(source)));
         for &other in block.succs_in(graph).iter().filter(|&&other| other != succ) {
             for &reg in self.liveness[other].live_in.iter().filter(|&&reg| self.liveness[reg].graph == graph) {
-                need(self.state.places[reg.index()], self.liveness[reg].size);
+                need(self.state.values[reg.index()].place, self.liveness[reg].size);
             }
             for (_, source) in self.phi_moves(&function[other], id, graph) {
                 if let Operand::Use(source) = source {

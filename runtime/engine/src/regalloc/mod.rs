@@ -9,6 +9,7 @@ mod budget;
 mod check;
 mod constraints;
 mod edges;
+mod far;
 mod occupancy;
 mod parallel_copy;
 mod place;
@@ -22,7 +23,7 @@ pub use budget::Budget;
 pub use check::check;
 pub use parallel_copy::{Move, ParallelCopy, Source, Step, for_each_move};
 
-use crate::mir::{Bank, Function, Liveness, Pressure};
+use crate::mir::{Bank, Function, Liveness, MAX_FILES, Pressure};
 
 /// Why a function could not be allocated.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,6 +56,7 @@ impl Error {
 pub struct Allocator {
     liveness: Liveness,
     prepare: prepare::Buffers,
+    far: far::Far,
     assign: assign::Buffers,
     scheduler: crate::schedule::Scheduler,
 }
@@ -63,6 +65,7 @@ impl Allocator {
     /// Deletes dead code, and adds the copies that let parts of tuples and operands of phis find their own places.
     pub fn prepare(&mut self, function: &mut Function, subtarget: &Subtarget) {
         self.prepare.run(function, subtarget);
+        self.far.run(function, subtarget);
         self.liveness.compute(function, subtarget);
     }
 
@@ -73,23 +76,39 @@ impl Allocator {
 
     /// An upper bound on the units that the function needs at once, as the last pass left it.
     pub fn pressure(&self) -> Pressure {
-        self.liveness.pressure()
+        let mut pressure = self.liveness.pressure();
+        files().for_each(|file| pressure[Bank::slots(file)] += self.far.units(file));
+        pressure
     }
 
     /// Moves values of `file` to spill slots until the rest fit the budget, and returns how many units it stored.
     pub fn spill(&mut self, function: &mut Function, budget: &Budget, file: RegisterFile) -> Result<u32, Error> {
         if self.pressure()[Bank::registers(file)] <= budget.capacity(file) {
-            return Ok(0);
+            return Ok(self.far.stored(file));
         }
         let stored = spill::run(function, &self.liveness, budget, file)?;
         self.liveness.compute(function, budget.subtarget());
-        Ok(stored)
+        Ok(stored + self.far.stored(file))
     }
 
     /// Gives every operand its unit, and puts the copies that phis need on the edges. It may append blocks.
     ///
     /// Returns how many units of each bank, counted from its first, cover all that it used.
     pub fn allocate(&mut self, function: &mut Function, budget: &Budget) -> Result<Pressure, Error> {
-        self.assign.run(function, &self.liveness, budget)
+        if self.far.is_empty() {
+            return self.assign.run(function, &self.liveness, budget);
+        }
+        let mut rest = budget.clone();
+        files().for_each(|file| rest.withhold_slots(file, self.far.units(file)));
+        let used = self.assign.run(function, &self.liveness, &rest)?;
+        self.far.link(function, budget);
+        Ok(files().fold(used, |mut used, file| {
+            used[Bank::slots(file)] += self.far.units(file);
+            used
+        }))
     }
+}
+
+fn files() -> impl Iterator<Item = RegisterFile> {
+    (0..MAX_FILES as u8).map(RegisterFile)
 }

@@ -41,24 +41,24 @@ impl Occupancy {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn occupy(&mut self, first: u16, size: u8, until: u32) {
-        for index in usize::from(first)..usize::from(first) + usize::from(size) {
+        for_each_unit(first, size, |index| {
             let unit = &mut self.units[index];
             unit.busy_until = if unit.users == 0 { until } else { unit.busy_until.max(until) };
             unit.users += 1;
             self.free[index / 64] &= !(1 << (index % 64));
-        }
+        });
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn release(&mut self, first: u16, size: u8) {
-        for index in usize::from(first)..usize::from(first) + usize::from(size) {
+        for_each_unit(first, size, |index| {
             self.units[index].users -= 1;
             if self.units[index].users == 0 {
                 self.free[index / 64] |= self.allowed[index / 64] & 1 << (index % 64);
             }
-        }
+        });
     }
 
     /// Whether nothing is in these units, be they allowed or not.
@@ -81,7 +81,7 @@ impl Occupancy {
     }
 
     /// The lowest free unit of `range`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_free(&self, range: Range<u16>) -> Option<u16> {
         let mut index = usize::from(range.start / 64);
         let mut word = self.free.get(index)? & u64::MAX << (range.start % 64);
@@ -107,7 +107,7 @@ impl Occupancy {
     }
 
     /// Whether another than `owner` is the next to want `unit`, at a position from `now` to `end`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_wanted(&mut self, unit: u16, now: u32, end: u32, owner: u32) -> bool {
         let heap = &mut self.reservations[usize::from(unit)];
         while let Some(&Reverse((position, wanted_by))) = heap.peek() {
@@ -118,4 +118,11 @@ impl Occupancy {
         }
         false
     }
+}
+
+/// Most values have one unit, and this gets to it without setting up a loop.
+#[inline(always)]
+fn for_each_unit(first: u16, size: u8, mut visit: impl FnMut(usize)) {
+    visit(first.into());
+    (1..usize::from(size)).for_each(|offset| visit(usize::from(first) + offset));
 }

@@ -16,10 +16,7 @@ const LONGEST_REQUEST: u32 = 96;
 const WIDEST: usize = 32;
 
 /// For each unit of a group, the positions from which and until which the group needs it.
-struct Needs {
-    spans: [(u32, u32); WIDEST],
-    width: usize,
-}
+pub(super) type Needs = [(u32, u32); WIDEST];
 
 impl Assigner<'_> {
     /// Whether a value may start at `unit`, were its units empty.
@@ -31,7 +28,7 @@ impl Assigner<'_> {
             && (unit - range.start) & (u16::from(life.align) - 1) == 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_free(&self, life: &Life, unit: u16) -> bool {
         self.suits(life, unit) && (unit..unit + u16::from(life.size)).all(|unit| self.state.units.is_free(unit))
     }
@@ -41,7 +38,7 @@ impl Assigner<'_> {
         self.state.affinities.member(reg).map_or(reg.0, |member| member.root.0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_wanted(&mut self, reg: VReg, unit: u16) -> bool {
         let (life, owner) = (&self.liveness[reg], self.owner(reg));
         (unit..unit + u16::from(life.size)).any(|unit| self.state.units.is_wanted(unit, self.now, life.end, owner))
@@ -51,11 +48,11 @@ impl Assigner<'_> {
     #[inline]
     fn planned(&self, reg: VReg) -> [u16; 2] {
         let state = &self.state;
-        let of_phi = state.affinities.phi_of(reg).map_or(NOWHERE, |phi| state.places[phi.index()]);
+        let of_phi = state.affinities.phi_of(reg).map_or(NOWHERE, |phi| state.values[phi.index()].place);
         let of_group = state
             .affinities
             .member(reg)
-            .map_or(NOWHERE, |member| state.plans[member.root.index()].saturating_add(member.offset.into()));
+            .map_or(NOWHERE, |member| state.values[member.root.index()].plan.saturating_add(member.offset.into()));
         [of_phi, of_group]
     }
 
@@ -65,11 +62,11 @@ impl Assigner<'_> {
         let life = &self.liveness[reg];
         // A reloaded value that returns to its old place needs no copy on a loop's edge.
         let [of_phi, of_group] = self.planned(reg);
-        let places = [of_phi, of_group, self.state.places[reg.index()]];
+        let places = [of_phi, of_group, self.state.values[reg.index()].place];
         if let Some(unit) = places.into_iter().find(|&unit| unit != NOWHERE && self.is_free(life, unit)) {
             return Some(unit);
         }
-        let hint = self.state.hints[reg.index()];
+        let hint = self.state.values[reg.index()].hint;
         if hint == NOWHERE {
             return None;
         }
@@ -83,9 +80,20 @@ impl Assigner<'_> {
     }
 
     /// A free place for an ordinary result.
-    #[inline]
+    #[inline(always)]
     pub(super) fn choose(&mut self, reg: VReg) -> Option<u16> {
-        self.preferred(reg).or_else(|| self.search(reg, false))
+        let (state, life) = (&mut *self.state, &self.liveness[reg]);
+        let value = &state.values[reg.index()];
+        if (life.size == 1) & (value.place == NOWHERE) & (value.hint == NOWHERE) & state.affinities.is_alone(reg) {
+            // What the search would find, as a rule.
+            let lowest = state.units.next_free(self.budget.range(life.bank))?;
+            if !state.units.is_wanted(lowest, self.now, life.end, reg.0) {
+                return Some(lowest);
+            }
+        } else if let Some(unit) = self.preferred(reg) {
+            return Some(unit);
+        }
+        self.search(reg, false)
     }
 
     /// A place for a phi, if its group or one of its operands has left one free.
@@ -95,7 +103,7 @@ impl Assigner<'_> {
             return Some(unit);
         }
         phi.uses().find_map(|source| {
-            let unit = self.state.places[source.reg.index()].saturating_add(source.offset.into());
+            let unit = self.state.values[source.reg.index()].place.saturating_add(source.offset.into());
             (self.is_free(life, unit) && !self.is_wanted(reg, unit) && self.group_fits(reg, unit)).then_some(unit)
         })
     }
@@ -105,12 +113,12 @@ impl Assigner<'_> {
         let life = &self.liveness[reg];
         let range = self.budget.range(life.bank);
         if let Some(member) = self.state.affinities.member(reg)
-            && (replan || self.state.plans[member.root.index()] == NOWHERE)
-            && let Some(needs) = self.needs(reg, member)
+            && (replan || self.state.values[member.root.index()].plan == NOWHERE)
+            && self.find_needs(reg, member)
         {
             let mut from = range.start + u16::from(member.offset);
             while let Some(unit) = self.state.units.next_free(from..range.end) {
-                if self.is_free(life, unit) && self.meets(&needs, member, unit) {
+                if self.is_free(life, unit) && self.meets(member, unit) {
                     return Some(unit);
                 }
                 from = unit + 1;
@@ -134,29 +142,33 @@ impl Assigner<'_> {
         wanted
     }
 
-    fn needs(&self, reg: VReg, member: Member) -> Option<Needs> {
+    /// Works out what the rest of a value's group needs. Returns whether there is a rest, and it can be planned.
+    fn find_needs(&mut self, reg: VReg, member: Member) -> bool {
         let width = usize::from(self.liveness[member.root].size);
         let later = self.state.affinities.later(reg, LOOKAHEAD);
         if width > WIDEST || later.is_empty() {
-            return None;
+            return false;
         }
-        let mut needs = Needs { spans: [(u32::MAX, 0); WIDEST], width };
+        let needs = &mut self.state.needs[..width];
+        needs.fill((u32::MAX, 0));
         for other in later {
-            for span in &mut needs.spans[usize::from(other.offset)..][..usize::from(other.size)] {
+            for span in &mut needs[usize::from(other.offset)..][..usize::from(other.size)] {
                 *span = (span.0.min(other.start), span.1.max(other.end));
             }
         }
         // The value's own units are the caller's business: it may be sharing them.
-        let own = &mut needs.spans[usize::from(member.offset)..][..usize::from(self.liveness[reg].size)];
+        let own = &mut needs[usize::from(member.offset)..][..usize::from(self.liveness[reg].size)];
         own.iter_mut().for_each(|span| *span = (u32::MAX, span.1.max(self.liveness[reg].end)));
-        Some(needs)
+        true
     }
 
     /// Whether the group will find its units free if `member` goes to `unit`.
-    fn meets(&mut self, needs: &Needs, member: Member, unit: u16) -> bool {
-        let Some(base) = unit.checked_sub(member.offset.into()) else { return false };
-        self.suits(&self.liveness[member.root], base)
-            && (base..).zip(&needs.spans[..needs.width]).all(|(unit, &(start, end))| {
+    fn meets(&mut self, member: Member, unit: u16) -> bool {
+        let (Some(base), root) = (unit.checked_sub(member.offset.into()), &self.liveness[member.root]) else {
+            return false;
+        };
+        self.suits(root, base)
+            && (base..).zip(&self.state.needs[..root.size.into()]).all(|(unit, &(start, end))| {
                 self.budget.allows(unit)
                     && self.state.units.is_empty_at(unit, start)
                     && !self.state.units.is_wanted(unit, self.now, end, member.root.0)
@@ -165,20 +177,25 @@ impl Assigner<'_> {
 
     fn group_fits(&mut self, reg: VReg, unit: u16) -> bool {
         let Some(member) = self.state.affinities.member(reg) else { return true };
-        self.needs(reg, member).is_none_or(|needs| self.meets(&needs, member, unit))
+        !self.find_needs(reg, member) || self.meets(member, unit)
     }
 
     /// Sets units aside for the rest of a value's group, now that the value is at `unit`.
     /// A group follows its phis, and else keeps the first plan that was possible.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plan(&mut self, reg: VReg, unit: u16, is_phi: bool) {
-        let Some(member) = self.state.affinities.member(reg) else { return };
+        if let Some(member) = self.state.affinities.member(reg) {
+            self.plan_group(reg, member, unit, is_phi);
+        }
+    }
+
+    fn plan_group(&mut self, reg: VReg, member: Member, unit: u16, is_phi: bool) {
         let Some(base) = unit.checked_sub(member.offset.into()) else { return };
-        let plan = self.state.plans[member.root.index()];
+        let plan = self.state.values[member.root.index()].plan;
         let skip = if plan == base {
             LOOKAHEAD - 1
         } else if is_phi || plan == NOWHERE && self.group_fits(reg, unit) {
-            self.state.plans[member.root.index()] = base;
+            self.state.values[member.root.index()].plan = base;
             0
         } else {
             return;

@@ -6,7 +6,7 @@ use opsmith_mc::{Flag, Opcode, Subtarget};
 use smallvec::SmallVec;
 
 use crate::mir::{
-    BlockId, Class, Function, Graph, Inst, LaneBranch, Operand, Operands, VReg, VRegInfo, Virtual, refill,
+    BlockId, Class, Function, Graph, Inst, LaneBranch, Operand, VReg, VRegInfo, Virtual, insert_all, refill,
 };
 
 const NONE: u32 = u32::MAX;
@@ -25,14 +25,21 @@ struct Usage {
     last_block: u32,
     /// The place after its definition.
     defined: Place,
-    /// The place after the last instruction that reads all of it, if one does.
-    whole: Option<Place>,
+    /// The place after the last instruction that reads all of it, or else the function's start.
+    whole: Place,
     /// Its latest entry in `splits`.
     split: u32,
 }
 
-const UNUSED: Usage =
-    Usage { count: 0, last_block: 0, defined: Place { block: 0, index: 0 }, whole: None, split: NONE };
+const START: Place = Place { block: 0, index: 0 };
+const UNUSED: Usage = Usage { count: 0, last_block: 0, defined: START, whole: START, split: NONE };
+
+impl Usage {
+    #[inline]
+    fn note_use(&mut self, block: u32) {
+        (self.count, self.last_block) = (self.count + 1, self.last_block.max(block));
+    }
+}
 
 /// A `COPY` of parts of one tuple.
 #[derive(Debug)]
@@ -45,6 +52,8 @@ struct Split {
 pub(super) struct Buffers {
     usage: Vec<Usage>,
     splits: Vec<Split>,
+    /// The instructions that read a part of a tuple. Here a block's phis count too.
+    readers: Vec<Place>,
     /// For each block, the header of the innermost loop that it is in, or the entry.
     headers: Vec<u32>,
     insts: Vec<Inst>,
@@ -55,7 +64,8 @@ impl Buffers {
         self.count_uses(function, subtarget);
         self.delete_dead_code(function, subtarget);
         self.isolate_phis(function, subtarget);
-        if self.survey_tuples(function) {
+        self.survey_tuples(function);
+        if !self.readers.is_empty() {
             self.split_tuples(function, subtarget);
             self.insert_splits(function);
         }
@@ -76,26 +86,23 @@ impl Buffers {
                 self.usage[result.reg.index()].defined.block = id;
                 let preds = block.preds_in(Graph::of(function.class(result.reg), subtarget));
                 for (source, pred) in phi.operands[1..].iter().zip(preds) {
-                    source.vreg().into_iter().for_each(|reg| self.note_use(reg, pred.0));
+                    source.vreg().into_iter().for_each(|reg| self.usage[reg.index()].note_use(pred.0));
                 }
             }
             for insts in [&block.body, &block.tail] {
-                for operand in insts.iter().flat_map(|inst| &inst.operands) {
-                    match operand {
-                        Operand::Use(source) => self.note_use(source.reg, id),
-                        Operand::Def(result) => self.usage[result.reg.index()].defined.block = id,
-                        _ => {}
+                let usage = &mut self.usage[..];
+                for inst in insts {
+                    for operand in &inst.operands {
+                        match operand {
+                            Operand::Use(source) => usage[source.reg.index()].note_use(id),
+                            Operand::Def(result) => usage[result.reg.index()].defined.block = id,
+                            _ => {}
+                        }
                     }
                 }
             }
-            block.lane_condition().into_iter().for_each(|cond| self.note_use(cond.reg, id));
+            block.lane_condition().into_iter().for_each(|cond| self.usage[cond.reg.index()].note_use(id));
         }
-    }
-
-    #[inline]
-    fn note_use(&mut self, reg: VReg, block: u32) {
-        let usage = &mut self.usage[reg.index()];
-        (usage.count, usage.last_block) = (usage.count + 1, usage.last_block.max(block));
     }
 
     /// One walk up, which finds all but dead cycles through phis.
@@ -179,48 +186,44 @@ impl Buffers {
         }
     }
 
-    /// Finds where tuples are written and read whole, and rewrites `SPLIT` as a `COPY` of parts.
-    /// Returns whether any part is read.
-    fn survey_tuples(&mut self, function: &mut Function) -> bool {
+    /// Finds where tuples are written, read whole and read in part, and rewrites `SPLIT` as a `COPY` of parts.
+    fn survey_tuples(&mut self, function: &mut Function) {
         self.usage.resize(function.vregs.len(), UNUSED);
-        let mut any = false;
-        let Function { blocks, vregs, .. } = function;
-        for (id, block) in blocks.iter_mut().enumerate() {
-            let phis = block.phis.len() as u32;
-            for (index, inst) in block.insts_mut().enumerate() {
-                let after = Place { block: id as u32, index: (index as u32 + 1).saturating_sub(phis) };
-                if inst.opcode == Opcode::SPLIT {
-                    let tuple = inst.operands.pop().unwrap_or(Operand::Undef);
-                    let mut offset = 0;
-                    for piece in inst.defs().collect::<SmallVec<[_; 8]>>() {
-                        let size = vregs[piece.reg.index()].class.size;
-                        inst.operands.push(tuple.part(offset, size));
-                        offset += size;
+        let (usage, vregs) = (&mut self.usage[..], &function.vregs[..]);
+        for (block, id) in function.blocks.iter_mut().zip(0..) {
+            let (phis, mut index) = (block.phis.len() as u32, 0u32);
+            for insts in [&mut block.phis, &mut block.body, &mut block.tail] {
+                for inst in insts {
+                    if inst.opcode == Opcode::SPLIT {
+                        split_as_copy(inst, vregs);
                     }
-                    inst.opcode = Opcode::COPY;
-                }
-                for operand in &mut inst.operands {
-                    match operand {
-                        Operand::Def(result) => self.usage[result.reg.index()].defined = after,
-                        Operand::Use(source)
-                            if source.size == 0 || source.size == vregs[source.reg.index()].class.size =>
-                        {
-                            source.size = 0;
-                            self.usage[source.reg.index()].whole = Some(after);
+                    let (after, mut reads_part) = (Place { block: id, index: (index + 1).saturating_sub(phis) }, false);
+                    for operand in &mut inst.operands {
+                        match operand {
+                            Operand::Def(result) => usage[result.reg.index()].defined = after,
+                            Operand::Use(source)
+                                if source.size == 0 || source.size == vregs[source.reg.index()].class.size =>
+                            {
+                                (source.size, usage[source.reg.index()].whole) = (0, after);
+                            }
+                            Operand::Use(_) => reads_part = true,
+                            _ => {}
                         }
-                        Operand::Use(_) => any = true,
-                        _ => {}
                     }
+                    if reads_part {
+                        self.readers.push(Place { block: id, index });
+                    }
+                    index += 1;
                 }
             }
         }
-        any
     }
 
     /// Gives parts of a tuple registers of their own once it is no longer read whole, so that each dies by itself.
     /// A part that is not aligned as a register of its size gets one too.
     fn split_tuples(&mut self, function: &mut Function, subtarget: &Subtarget) {
         let Function { blocks, vregs, .. } = function;
+        let mut readers = self.readers.drain(..).peekable();
         for (id, block) in blocks.iter_mut().enumerate() {
             let (phis, body) = (block.phis.len() as u32, block.body.len() as u32);
             let mut rewrite = |operand: &mut Operand, here: Option<Place>| {
@@ -232,8 +235,8 @@ impl Buffers {
                 let class = Class { size: source.size, ..vregs[source.reg.index()].class };
                 let latest = self.splits.get(usage.split as usize).map(|split| split.place);
                 let place = match (usage.whole, here) {
-                    (None, _) => usage.defined,
-                    (Some(whole), Some(here)) if whole <= here => {
+                    (START, _) => usage.defined,
+                    (whole, Some(here)) if whole <= here => {
                         latest.filter(|place| place.block == here.block).unwrap_or(here)
                     }
                     _ if source.offset % subtarget.alignment(class.file, class.size) != 0 => usage.defined,
@@ -252,9 +255,12 @@ impl Buffers {
                 });
                 *operand = Operand::Use(Virtual { reg, offset: 0, size: 0, ..source });
             };
-            for (index, inst) in block.insts_mut().enumerate() {
-                let index = (index as u32).wrapping_sub(phis);
-                let here = (index < body).then_some(Place { block: id as u32, index });
+            while let Some(reader) = readers.next_if(|reader| reader.block == id as u32) {
+                let (inst, here) = match reader.index.checked_sub(phis) {
+                    None => (&mut block.phis[reader.index as usize], None),
+                    Some(index) if index < body => (&mut block.body[index as usize], Some(Place { index, ..reader })),
+                    Some(index) => (&mut block.tail[(index - body) as usize], None),
+                };
                 inst.operands.iter_mut().for_each(|operand| rewrite(operand, here));
             }
             if let LaneBranch::Divergent { cond } = &mut block.lane_branch {
@@ -264,32 +270,37 @@ impl Buffers {
     }
 
     fn insert_splits(&mut self, function: &mut Function) {
-        self.splits.sort_by_key(|split| split.place);
-        let mut splits = self.splits.drain(..).peekable();
-        let to_copy = |split: Split| {
-            let results = split.parts.iter().map(|part| Operand::from(part.1).written());
-            let operands: Operands = results.chain(split.parts.iter().map(|part| part.0)).collect();
-            Inst { operands, ..Inst::pseudo(Opcode::COPY, []) }
-        };
-        while let Some(id) = splits.peek().map(|split| split.place.block) {
-            let block = &mut function[BlockId(id)];
-            let mut index = 0;
-            for insts in [&mut block.body, &mut block.tail] {
-                self.insts.clear();
-                let mut old = insts.drain(..);
-                loop {
-                    while let Some(split) = splits.next_if(|split| split.place == Place { block: id, index }) {
-                        self.insts.push(to_copy(split));
-                    }
-                    let Some(inst) = old.next() else { break };
-                    self.insts.push(inst);
-                    index += 1;
-                }
-                drop(old);
-                insts.append(&mut self.insts);
+        self.splits.sort_by_cached_key(|split| split.place);
+        for splits in self.splits.chunk_by(|a, b| a.place.block == b.place.block) {
+            let block = &mut function[BlockId(splits[0].place.block)];
+            let body = block.body.len();
+            let (in_body, in_tail) =
+                splits.split_at(splits.partition_point(|split| split.place.index as usize <= body));
+            for (insts, splits, first) in [(&mut block.body, in_body, 0), (&mut block.tail, in_tail, body)] {
+                insert_all(insts, splits.iter().map(|split| (split.place.index as usize - first, split.to_copy())));
             }
         }
+        self.splits.clear();
     }
+}
+
+impl Split {
+    fn to_copy(&self) -> Inst {
+        let results = self.parts.iter().map(|part| Operand::from(part.1).written());
+        Inst::pseudo(Opcode::COPY, results.chain(self.parts.iter().map(|part| part.0)))
+    }
+}
+
+#[cold]
+fn split_as_copy(inst: &mut Inst, vregs: &[VRegInfo]) {
+    let tuple = inst.operands.pop().unwrap_or(Operand::Undef);
+    let mut offset = 0;
+    for piece in inst.defs().collect::<SmallVec<[_; 8]>>() {
+        let size = vregs[piece.reg.index()].class.size;
+        inst.operands.push(tuple.part(offset, size));
+        offset += size;
+    }
+    inst.opcode = Opcode::COPY;
 }
 
 /// Whether a register that `insts[0]` writes without naming it is read before it is written again.

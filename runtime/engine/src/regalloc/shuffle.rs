@@ -77,8 +77,10 @@ impl Assigner<'_> {
 
         // Sources are read from where values are now.
         let (mut results, mut sources) = (Vec::new(), Vec::new());
-        let here =
-            |this: &Self, v: Virtual| Virtual { unit: this.state.places[v.reg.index()] + u16::from(v.offset), ..v };
+        let here = |this: &Self, v: Virtual| Virtual {
+            unit: this.state.values[v.reg.index()].place + u16::from(v.offset),
+            ..v
+        };
         let dying: Vec<_> = inst.uses().filter(|source| source.last).map(|source| source.reg).collect();
         for item in &items {
             let whole = Virtual { unit: item.unit, ..Virtual::whole(item.reg) };
@@ -127,7 +129,7 @@ impl Assigner<'_> {
 
     fn relocate(&mut self, items: &[Item]) {
         for item in items.iter().filter(|item| item.role == Role::Live) {
-            if item.unit != self.state.places[item.reg.index()] {
+            if item.unit != self.state.values[item.reg.index()].place {
                 self.leave(item.reg);
                 self.define(item.reg, item.unit);
             }
@@ -136,7 +138,7 @@ impl Assigner<'_> {
 
     fn item(&self, reg: VReg, role: Role, sides: u8) -> Item {
         let life = &self.liveness[reg];
-        let unit = self.state.places[reg.index()];
+        let unit = self.state.values[reg.index()].place;
         Item { reg, role, bank: life.bank, size: life.size, align: life.align, sides, fixed: false, unit }
     }
 

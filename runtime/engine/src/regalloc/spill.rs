@@ -9,7 +9,7 @@ use std::ops::Range;
 use opsmith_mc::{Isa, Opcode, RegisterFile};
 
 use super::{Budget, Error};
-use crate::mir::{Bank, Block, BlockId, Class, Function, Graph, Inst, Liveness, Operand, VReg, Virtual};
+use crate::mir::{Bank, Block, BlockId, Class, Function, Graph, Inst, Liveness, Operand, VReg, Virtual, insert_all};
 
 /// How much further away a use is for being outside a loop.
 const LOOP_EXIT: u64 = 1 << 32;
@@ -322,7 +322,7 @@ impl Spiller<'_> {
         self.block = id;
         self.enter(block, id);
         let mut position = self.liveness[id].start + 1;
-        let mut insts = Vec::with_capacity(block.body.len());
+        let mut insts = Vec::with_capacity(block.body.len() * 5 / 4);
         let mut body = block.body.drain(..);
         while let Some(next) = body.as_slice().first() {
             if self.graph == Graph::Lane && next.uses().any(|source| self.is_in_memory(source.reg)) {
@@ -443,8 +443,14 @@ impl Spiller<'_> {
         if inst.is_move() {
             self.read_from_slots(&mut inst);
         }
-        let sources: Operands = inst.uses().filter(|source| self.is_ours(source.reg)).collect();
-        let results: Operands = inst.defs().filter(|result| self.is_ours(result.reg)).collect();
+        let (mut sources, mut results) = (Operands::new(), Operands::new());
+        for operand in &inst.operands {
+            match *operand {
+                Operand::Use(source) if self.is_ours(source.reg) => sources.push(source),
+                Operand::Def(result) if self.is_ours(result.reg) => results.push(result),
+                _ => {}
+            }
+        }
         self.reload(&sources, *position, insts)?;
 
         let infos = self.isa.operands(inst.opcode);
@@ -513,14 +519,12 @@ impl Spiller<'_> {
         };
         for block in &mut function.blocks {
             let of_phis = block.phis.iter().flat_map(Inst::defs);
-            let mut insts: Vec<_> = of_phis.filter_map(|result| store(&mut self.values, result)).collect();
-            for section in [&mut block.body, &mut block.tail] {
-                for inst in section.drain(..) {
-                    let index = insts.len();
-                    insts.extend(inst.defs().filter_map(|result| store(&mut self.values, result)));
-                    insts.insert(index, inst);
+            let mut stores: Vec<_> = of_phis.filter_map(|result| Some((0, store(&mut self.values, result)?))).collect();
+            for insts in [&mut block.body, &mut block.tail] {
+                for (inst, after) in insts.iter().zip(1..) {
+                    stores.extend(inst.defs().filter_map(|result| Some((after, store(&mut self.values, result)?))));
                 }
-                *section = std::mem::take(&mut insts);
+                insert_all(insts, stores.drain(..));
             }
         }
     }

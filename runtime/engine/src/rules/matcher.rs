@@ -59,7 +59,7 @@ impl Subject<'_> {
         !self.per_lane.get(value.index()).copied().unwrap_or_else(|| self.uniformity.is_divergent(value))
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(&self, mut value: Value, Path(mut steps): Path) -> Value {
         while steps != 0 {
             value = self.function.arg(value, (steps & 15) as usize - 1);
@@ -87,6 +87,8 @@ pub trait Guards {
 /// What the guards of a rule found.
 pub type Match = SmallVec<[Bound; 4]>;
 
+const STARTS: usize = 512;
+
 /// The rules of one processor.
 #[derive(Clone, Debug)]
 pub struct Matcher {
@@ -94,22 +96,57 @@ pub struct Matcher {
     subtarget: Subtarget,
     /// Whether the processor has each rule. A small kernel meets few of them, so each is looked into when it is met.
     available: Vec<Cell<Option<bool>>>,
+    /// Where the walk has got to once a root's operation and type have had their say: a cache, by a hash of those.
+    starts: Box<[Cell<(u64, u16)>; STARTS]>,
 }
 
 impl Matcher {
     /// The rules that a processor has.
     pub fn new(rules: &'static Rules, subtarget: &Subtarget) -> Self {
-        Matcher { rules, subtarget: *subtarget, available: vec![Cell::new(None); rules.rules.len()] }
+        let (available, starts) =
+            (vec![Cell::new(None); rules.rules.len()], [const { Cell::new((u64::MAX, 0)) }; STARTS]);
+        Matcher { rules, subtarget: *subtarget, available, starts: Box::new(starts) }
     }
 
     #[inline]
     fn has_rule(&self, index: u16) -> bool {
         let known = &self.available[usize::from(index)];
-        known.get().unwrap_or_else(|| {
-            let has = self.rules.rules[usize::from(index)].holds_on(&self.subtarget);
-            known.set(Some(has));
-            has
-        })
+        known.get().unwrap_or_else(|| self.look_into(index))
+    }
+
+    #[cold]
+    fn look_into(&self, index: u16) -> bool {
+        let has = self.rules.rules[usize::from(index)].holds_on(&self.subtarget);
+        self.available[usize::from(index)].set(Some(has));
+        has
+    }
+
+    /// False only if no rule for `goal` has such a root.
+    #[inline]
+    pub(crate) fn may_find(&self, goal: Goal, op: Op, ty: Type) -> bool {
+        self.start(goal, op, ty) != 0
+    }
+
+    #[inline(always)]
+    fn start(&self, goal: Goal, op: Op, ty: Type) -> u16 {
+        let key = u64::from(ty.key()) << 18 | u64::from(op.0) << 2 | goal as u64;
+        let cached = &self.starts[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - STARTS.ilog2())) as usize];
+        if cached.get().0 != key {
+            cached.set((key, self.find_start(goal, op, ty)));
+        }
+        cached.get().1
+    }
+
+    #[cold]
+    fn find_start(&self, goal: Goal, op: Op, ty: Type) -> u16 {
+        let mut node = self.rules.roots[goal as usize].get(usize::from(op.0)).copied().unwrap_or(0);
+        loop {
+            node = match self.rules.nodes[usize::from(node)] {
+                Node::Switch(Test::Type, Path(0), cases, otherwise) => choose(cases, ty.key(), otherwise),
+                Node::Try(index, otherwise) if !self.has_rule(index) => otherwise,
+                _ => return node,
+            };
+        }
     }
 
     /// The best rule for a value. What its guards found is left in `found`.
@@ -122,7 +159,7 @@ impl Matcher {
         root: Value,
         found: &mut Match,
     ) -> Option<&'static Rule> {
-        let mut node = *self.rules.roots[goal as usize].get(usize::from(subject[root].op.0))?;
+        let mut node = self.start(goal, subject[root].op, subject[root].ty);
         loop {
             node = match self.rules.nodes[usize::from(node)] {
                 Node::Fail => return None,
@@ -137,7 +174,7 @@ impl Matcher {
                 }
                 Node::Try(index, otherwise) => {
                     let rule = &self.rules.rules[usize::from(index)];
-                    if self.has_rule(index) && passes(rule, subject, guards, root, found) {
+                    if self.has_rule(index) && (rule.checks.is_empty() || passes(rule, subject, guards, root, found)) {
                         return Some(rule);
                     }
                     otherwise
@@ -186,8 +223,9 @@ fn passes(rule: &Rule, subject: &Subject, guards: &impl Guards, root: Value, fou
             subject.private[inner.index()] && subject.is_scalar(inner) == subject.is_scalar(root)
         }
         Check::Guard(guard, args, wanted) => {
-            let args: Match = args.iter().map(|&arg| arg.bound(subject, root, found)).collect();
-            guards.ask(guard, subject, &args, found) == wanted
+            let mut given = Match::new();
+            args.iter().for_each(|&arg| given.push(arg.bound(subject, root, found)));
+            guards.ask(guard, subject, &given, found) == wanted
         }
     })
 }
@@ -218,7 +256,7 @@ impl Arg {
     }
 
     /// What an operand stands for, unless it is made by the rule's steps.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bound(self, subject: &Subject, root: Value, found: &[Bound]) -> Bound {
         match self {
             Arg::At(path) => Bound::Value(subject.at(root, path)),

@@ -117,7 +117,7 @@ impl<'a, T: Target> Selector<'a, T> {
     /// Whether an instruction selected so far reads a value's own register.
     #[inline]
     pub fn is_used(&self, value: Value) -> bool {
-        self.registers[value.index()] != Operand::None
+        !matches!(self.registers[value.index()], Operand::None)
     }
 
     /// Puts the instructions of a block, less its phis and terminator, before those in the body of `into`.
@@ -131,7 +131,9 @@ impl<'a, T: Target> Selector<'a, T> {
             if (self.is_used(value) && !self.bound[value.index()]) || ir.has_effects(value) {
                 let start = self.b.insts().len();
                 T::select(self, value)?;
-                self.b.insts()[start..].reverse();
+                if let made @ [_, _, ..] = &mut self.b.insts()[start..] {
+                    made.reverse();
+                }
             }
         }
         self.b.insts().reverse();
@@ -159,15 +161,14 @@ impl<'a, T: Target> Selector<'a, T> {
 /// The values that one instruction of their own block reads, and nothing else.
 fn private_values(ir: &Function, uses: &[u32]) -> Vec<bool> {
     let mut private = vec![false; uses.len()];
-    let mut homes = vec![Block::NONE; uses.len()];
+    // The block of the last reader seen, going backward.
+    let mut readers = vec![Block::NONE; uses.len() + 1];
     for block in ir.block_ids() {
-        for &value in &ir[block].insts {
+        for &value in ir[block].insts.iter().rev() {
+            private[value.index()] = (uses[value.index()] == 1) & (readers[value.index()] == block);
             if ir[value].op != Op::PHI {
-                for arg in ir.args(value) {
-                    private[arg.index()] = uses[arg.index()] == 1 && homes[arg.index()] == block;
-                }
+                ir.for_each_padded_arg(value, |arg| readers[arg] = block);
             }
-            homes[value.index()] = block;
         }
     }
     private

@@ -49,9 +49,12 @@ impl<T: Target> Selector<'_, T> {
     }
 
     /// The operand that reads a value.
-    #[inline]
+    #[inline(always)]
     pub fn operand(&mut self, value: Value) -> Operand {
-        self.part(value, 0, Self::units(self.ir.ty(value)))
+        match self.registers[value.index()] {
+            Operand::None => self.part(value, 0, Self::units(self.ir.ty(value))),
+            register => register,
+        }
     }
 
     /// The operand that reads some units of a value.
@@ -95,7 +98,7 @@ impl<T: Target> Selector<'_, T> {
     }
 
     /// A value's own register.
-    #[inline]
+    #[inline(always)]
     pub fn register(&mut self, value: Value) -> Operand {
         if !self.is_used(value) {
             self.registers[value.index()] = self.b.new_vreg(self.class(value)).into();

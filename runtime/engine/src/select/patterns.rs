@@ -5,7 +5,7 @@ use opsmith_mc::{Modifiers, Opcode, Origin};
 use smallvec::SmallVec;
 
 use super::{Selector, Target};
-use crate::mir::{Inst, Operand, Operands, VReg};
+use crate::mir::{Inst, Operand, Operands, VReg, Virtual};
 use crate::rules::{Arg, Bound, Goal, Match, Rule, Step};
 
 /// What a step or an operand has come to. A value stays one as long as it can, so that its parts can be seen.
@@ -30,7 +30,7 @@ impl<T: Target> Selector<'_, T> {
     pub fn apply_pattern(&mut self, value: Value) -> Result<()> {
         let (ir, mut found) = (self.ir, Match::new());
         let result = if ir.ty(value) == Type::VOID { Operand::None } else { self.register(value) };
-        let per_lane = self.per_lane[value.index()] && result != Operand::None;
+        let per_lane = self.per_lane[value.index()] && ir.ty(value) != Type::VOID;
         let goal = if per_lane { Goal::Vector } else { Goal::Scalar };
         if let Some(rule) = self.find(goal, value, &mut found) {
             return self.apply(rule, value, &found, result);
@@ -83,16 +83,17 @@ impl<T: Target> Selector<'_, T> {
             };
             this.made.push(made);
         }
-        if result != Operand::None {
-            let source = self.input(self.resolve(&this, rule.result));
-            if source != result && source != Operand::None {
-                self.b.push(Inst::copy(result, source));
+        if let Operand::Use(own) = result {
+            match self.input(self.resolve(&this, rule.result)) {
+                Operand::None => {}
+                Operand::Use(source) if source.reg == own.reg => {}
+                source => _ = self.b.push(Inst::copy(result, source)),
             }
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve(&self, this: &Application, arg: Arg) -> Made {
         match arg {
             Arg::Result(step, index) => match this.made[usize::from(step)] {
@@ -109,7 +110,7 @@ impl<T: Target> Selector<'_, T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn input(&mut self, made: Made) -> Operand {
         match made {
             Made::Value(value) => self.operand(value),
@@ -140,8 +141,10 @@ impl<T: Target> Selector<'_, T> {
         }
     }
 
-    fn operation(&mut self, this: &Application, op: Op, ty: Type, args: &[Arg], wanted: Option<VReg>) -> Result<Made> {
-        let args: SmallVec<[Made; 4]> = args.iter().map(|&arg| self.resolve(this, arg)).collect();
+    #[inline(never)]
+    fn operation(&mut self, this: &Application, op: Op, ty: Type, given: &[Arg], wanted: Option<VReg>) -> Result<Made> {
+        let mut args = SmallVec::<[Made; 4]>::new();
+        given.iter().for_each(|&arg| args.push(self.resolve(this, arg)));
         if let Some(offset) = Self::view(op, ty, || Some(self.constant(args[1])?.1)) {
             return Ok(Made::Operand(match args[0] {
                 Made::Value(value) => self.part(value, offset, Self::units(ty)),
@@ -172,10 +175,17 @@ impl<T: Target> Selector<'_, T> {
         let infos = isa.operands(opcode);
         let defs = infos.len() - args.len();
         let (mut operands, mut modifiers) = (Operands::new(), Modifiers::NONE);
-        for index in 0..defs {
-            let class = self.b.operand_class(opcode, index);
+        let mut made = Made::Operand(Operand::None);
+        for (index, info) in infos[..defs].iter().enumerate() {
+            let class = self.b.class_for(info);
             let wanted = wanted.filter(|&wanted| index == 0 && self.b.function.class(wanted).file == class.file);
-            operands.push(Operand::from(wanted.unwrap_or_else(|| self.b.new_vreg(class))).written());
+            let result = wanted.unwrap_or_else(|| self.b.new_vreg(class));
+            operands.push(Operand::Def(Virtual::whole(result)));
+            made = match made {
+                Made::Results(first, Operand::None) => Made::Results(first, result.into()),
+                Made::Results(..) => made,
+                _ => Made::Results(result, Operand::None),
+            };
         }
         for &(modifier, arg) in settings {
             let (ty, bits) = self.constant(self.resolve(this, arg)).ok_or_else(|| self.unsupported(this.root))?;
@@ -199,11 +209,6 @@ impl<T: Target> Selector<'_, T> {
                 }
             }
         }
-        let result = |index: usize| operands[..defs].get(index).and_then(|def| def.vreg());
-        let made = match result(0) {
-            Some(first) => Made::Results(first, result(1).map_or(Operand::None, Operand::from)),
-            None => Made::Operand(Operand::None),
-        };
         let form = form.unwrap_or_else(|| isa.default_form(opcode));
         self.b.push(Inst { opcode, form, modifiers, operands, origin: this.origin });
         Ok(made)

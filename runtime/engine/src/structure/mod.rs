@@ -87,6 +87,7 @@ impl Structure {
             plans: function.block_ids().map(plan).collect(),
             spread: Spread::new(function, differs),
             parting: vec![false; loops.iter().len()],
+            exits: exits_of_loops(function, loops),
             sets: WaitingSets::default(),
         };
         while !walk.settles() {}
@@ -126,6 +127,17 @@ fn anchor(function: &Function, dominators: &DomTree, loops: &LoopForest, block: 
     anchor
 }
 
+fn exits_of_loops(function: &Function, loops: &LoopForest) -> Vec<SmallVec<[Block; 2]>> {
+    let mut exits = vec![SmallVec::new(); loops.iter().len()];
+    for (block, innermost) in function.block_ids().filter_map(|block| Some((block, loops.of(block)?))) {
+        for &succ in &function[block].succs {
+            let around = std::iter::successors(Some(innermost), |&inner| loops.parent(inner));
+            around.take_while(|&this| !loops.contains(this, succ)).for_each(|left| exits[left.index()].push(succ));
+        }
+    }
+    exits
+}
+
 struct Walk<'a> {
     function: &'a Function,
     loops: &'a LoopForest,
@@ -133,6 +145,8 @@ struct Walk<'a> {
     spread: Spread<'a>,
     /// For each loop, whether lanes leave it at different times.
     parting: Vec<bool>,
+    /// For each of the other loops, the blocks that it is left for.
+    exits: Vec<SmallVec<[Block; 2]>>,
     sets: WaitingSets,
 }
 
@@ -149,8 +163,8 @@ impl Walk<'_> {
             if let Some(skip) = self.plans[block.index()].skip {
                 arriving[skip.index()] = self.sets.union(arriving[skip.index()], waiting);
             }
-            for exit in self.plans[block.index()].exits.clone() {
-                waiting = self.park(waiting, exit);
+            for index in 0..self.plans[block.index()].exits.len() {
+                waiting = self.park(waiting, self.plans[block.index()].exits[index]);
             }
             let diverges = self.diverges(block);
             let succs = &function[block].succs;
@@ -219,8 +233,7 @@ impl Walk<'_> {
     }
 
     fn list_exits(&mut self, of: Loop) {
-        let succs = self.loops.blocks(of).iter().flat_map(|&block| self.function[block].succs.iter().copied());
-        let mut exits: SmallVec<_> = succs.filter(|&succ| !self.loops.contains(of, succ)).collect();
+        let mut exits = std::mem::take(&mut self.exits[of.index()]);
         exits.sort_unstable();
         exits.dedup();
         self.plans[self.loops.header(of).index()].exits = exits;
@@ -251,7 +264,7 @@ impl Walk<'_> {
                 };
                 self.plans[anchor.index()].is_anchor |= plan.entry == Entry::Rejoin;
             }
-            let mut succs: SmallVec<[Block; 2]> = function[block].succs.clone();
+            let mut succs: SmallVec<[Block; 2]> = SmallVec::from_slice(&function[block].succs);
             succs.sort_unstable_by(|a, b| b.cmp(a));
             parked.extend(succs.into_iter().filter(|&succ| succ > block && self.gathers(succ)).map(|to| (block, to)));
         }

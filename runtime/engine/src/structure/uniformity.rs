@@ -32,29 +32,35 @@ impl Uniformity {
 pub struct Spread<'a> {
     function: &'a Function,
     divergent: Vec<bool>,
-    /// The users of value `v` are `users[ends[v - 1]..ends[v]]`.
-    ends: Vec<u32>,
-    users: Vec<Value>,
+    /// For each value that may still turn out divergent, a list in `links` of the users that would follow it.
+    heads: Vec<u32>,
+    links: Vec<(Value, u32)>,
     work: Vec<Value>,
 }
 
+const END: u32 = u32::MAX;
+
 impl<'a> Spread<'a> {
     pub fn new(function: &'a Function, differs: impl Fn(Value) -> bool) -> Self {
-        let mut ends = function.use_counts();
-        let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        let mut users = vec![Value::NONE; total as usize];
-        for user in function.placed() {
-            for arg in function.args(user) {
-                users[ends[arg.index()] as usize] = user;
-                ends[arg.index()] += 1;
-            }
+        let (divergent, heads) = (vec![false; function.value_count() + 1], vec![END; function.value_count()]);
+        let links = Vec::with_capacity(function.value_count());
+        let mut spread = Spread { function, divergent, heads, links, work: Vec::new() };
+        for value in function.arguments.iter().map(|argument| argument.value) {
+            spread.divergent[value.index()] = differs(value);
         }
-        let mut spread = Spread { function, divergent: vec![false; ends.len()], ends, users, work: Vec::new() };
-        for value in function.arguments.iter().map(|argument| argument.value).chain(function.placed()) {
-            if function.info(value).uniformity == Rule::AlwaysDivergent || differs(value) {
+        // In this order most values are found divergent by an operand, and need no place in any list.
+        function.placed().for_each(|value| {
+            let (rule, mut inherits) = (function.info(value).uniformity, false);
+            function.for_each_padded_arg(value, |arg| inherits |= spread.divergent[arg]);
+            if inherits && rule != Rule::AlwaysUniform || rule == Rule::AlwaysDivergent || differs(value) {
                 spread.mark(value);
+            } else if rule != Rule::AlwaysUniform {
+                for arg in function.args(value) {
+                    let next = std::mem::replace(&mut spread.heads[arg.index()], spread.links.len() as u32);
+                    spread.links.push((value, next));
+                }
             }
-        }
+        });
         spread
     }
 
@@ -62,22 +68,27 @@ impl<'a> Spread<'a> {
         self.divergent[value.index()]
     }
 
+    #[inline]
     pub fn mark(&mut self, value: Value) {
-        if !std::mem::replace(&mut self.divergent[value.index()], true) {
-            self.work.push(value);
+        self.divergent[value.index()] = true;
+        if self.heads[value.index()] != END {
+            self.mark_users(value);
         }
+    }
+
+    fn mark_users(&mut self, value: Value) {
+        self.work.push(value);
         while let Some(value) = self.work.pop() {
-            let start = value.index().checked_sub(1).map_or(0, |before| self.ends[before]);
-            for &user in &self.users[start as usize..self.ends[value.index()] as usize] {
-                if !self.divergent[user.index()] && self.function.info(user).uniformity != Rule::AlwaysUniform {
-                    self.divergent[user.index()] = true;
-                    self.work.push(user);
-                }
+            let mut link = std::mem::replace(&mut self.heads[value.index()], END);
+            while let Some(&(user, next)) = self.links.get(link as usize) {
+                (self.divergent[user.index()], link) = (true, next);
+                self.work.push(user);
             }
         }
     }
 
-    pub fn finish(self) -> Uniformity {
+    pub fn finish(mut self) -> Uniformity {
+        self.divergent.truncate(self.function.value_count());
         Uniformity { divergent: self.divergent }
     }
 }

@@ -39,7 +39,7 @@ impl<'a> Builder<'a> {
             numbering: Numbering::new(expected),
             block: Function::ENTRY,
             phis: Vec::new(),
-            body: Vec::with_capacity(64),
+            body: Vec::with_capacity(expected.min(1024) + 32),
             depth: 0,
             keep_operations: false,
             unchanged: Value::NONE,
@@ -57,7 +57,9 @@ impl<'a> Builder<'a> {
     pub(crate) fn leave(&mut self, mut insts: Vec<Value>) {
         insts.clear();
         insts.reserve(self.phis.len() + self.body.len());
-        insts.append(&mut self.phis);
+        if !self.phis.is_empty() {
+            insts.append(&mut self.phis);
+        }
         insts.append(&mut self.body);
         self.function[self.block].insts = insts;
     }
@@ -76,20 +78,54 @@ impl<'a> Builder<'a> {
     /// Adds an instruction to the block just as it is.
     #[inline(always)]
     pub fn place(&mut self, value: Value) -> Value {
-        if self.homes.len() <= value.index() {
-            self.homes.resize(value.index() * 2 + 1, Block::NONE);
+        if self.function[value].op != Op::PHI {
+            return self.place_in_body(value);
         }
-        self.homes[value.index()] = self.block;
-        if self.function[value].op == Op::PHI { &mut self.phis } else { &mut self.body }.push(value);
+        self.phis.push(value);
+        self.house(value)
+    }
+
+    #[inline(always)]
+    fn place_in_body(&mut self, value: Value) -> Value {
+        self.body.push(value);
+        self.house(value)
+    }
+
+    #[inline(always)]
+    fn house(&mut self, value: Value) -> Value {
+        match self.homes.get_mut(value.index()) {
+            Some(home) => *home = self.block,
+            None => self.house_beyond(value),
+        }
         value
     }
 
-    /// Adds an existing instruction, other than a phi, to the block; or gives the value that replaces it.
-    #[inline]
-    pub fn keep(&mut self, value: Value) -> Value {
-        if value == self.unchanged {
-            return self.place(value);
+    #[cold]
+    fn house_beyond(&mut self, value: Value) {
+        self.homes.resize(value.index() * 2 + 1, Block::NONE);
+        self.homes[value.index()] = self.block;
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, slot: usize, value: Value) {
+        if self.numbering.set(slot, value) {
+            self.numbering = self.numbering.grown(self.function);
         }
+    }
+
+    /// Adds an existing instruction, other than a phi, to the block; or gives the value that replaces it.
+    #[inline(always)]
+    pub fn keep(&mut self, value: Value) -> Value {
+        if value == self.unchanged { self.place_in_body(value) } else { self.keep_changed(value) }
+    }
+
+    /// Whether [`Builder::keep`] would leave the instruction being visited just as it was.
+    #[inline]
+    pub fn is_unchanged(&self, value: Value) -> bool {
+        value == self.unchanged
+    }
+
+    fn keep_changed(&mut self, value: Value) -> Value {
         let inst = self.function[value];
         if inst.count > 3 { self.settle_long(value) } else { self.settle(inst, value) }
     }
@@ -159,9 +195,9 @@ impl<'a> Builder<'a> {
             (self.function[value], self.function.known[value.index()]) = (*inst, known);
         }
         if let Some(slot) = slot {
-            self.numbering.set(self.function, slot, value);
+            self.remember(slot, value);
         }
-        self.place(value)
+        self.place_in_body(value)
     }
 
     /// The same for an instruction whose operands are in the pool.
@@ -177,9 +213,9 @@ impl<'a> Builder<'a> {
             if let Some(equal) = equal.filter(|&equal| self.reuse(equal, inst.flags, traits)) {
                 return equal;
             }
-            self.numbering.set(self.function, slot, value);
+            self.remember(slot, value);
         }
-        self.place(value)
+        self.place_in_body(value)
     }
 
     /// Whether an equal instruction can serve here. If so it keeps only the promises that both made.

@@ -7,4 +7,5 @@ mod numbering;
 mod rewrite;
 
 pub use builder::Builder;
+pub(crate) use numbering::Numbering;
 pub use rewrite::{Rewrite, rewrite};

@@ -3,9 +3,16 @@
 use crate::{Function, Inst, Value};
 
 /// Finds the latest instruction that computes the same thing. It holds only ids, and reads the rest from the arena.
-pub(super) struct Numbering {
+#[derive(Clone, Debug)]
+pub(crate) struct Numbering {
     slots: Vec<Value>,
     used: usize,
+}
+
+impl Default for Numbering {
+    fn default() -> Numbering {
+        Numbering::new(0)
+    }
 }
 
 impl Numbering {
@@ -38,22 +45,21 @@ impl Numbering {
         (slot, None)
     }
 
-    /// Fills a slot that `find` has just given.
+    /// Fills a slot that `find` has just given. Returns whether the table must now be [`Numbering::grown`].
     #[inline]
-    pub fn set(&mut self, function: &Function, slot: usize, value: Value) {
-        self.used += usize::from(self.slots[slot] == Value::NONE);
-        self.slots[slot] = value;
-        if self.used * 2 > self.slots.len() {
-            self.grow(function);
-        }
+    #[must_use]
+    pub fn set(&mut self, slot: usize, value: Value) -> bool {
+        self.used += usize::from(std::mem::replace(&mut self.slots[slot], value) == Value::NONE);
+        self.used * 2 > self.slots.len()
     }
 
     #[cold]
-    fn grow(&mut self, function: &Function) {
-        let larger = vec![Value::NONE; self.slots.len() * 4];
-        for value in std::mem::replace(&mut self.slots, larger).into_iter().filter_map(Value::some) {
-            let (slot, _) = self.find(function, &function[value], function.args(value));
-            self.slots[slot] = value;
+    pub fn grown(&self, function: &Function) -> Numbering {
+        let mut larger = Numbering { slots: vec![Value::NONE; self.slots.len() * 4], used: self.used };
+        for value in self.slots.iter().filter_map(|value| value.some()) {
+            let (slot, _) = larger.find(function, &function[value], function.args(value));
+            larger.slots[slot] = value;
         }
+        larger
     }
 }

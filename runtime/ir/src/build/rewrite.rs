@@ -1,6 +1,6 @@
 //! The driver that passes stand on: one walk in dominator order, which rebuilds every block.
 
-use crate::{Block, Builder, DomTree, Function, Known, Op, Value};
+use crate::{Block, Builder, DomTree, Function, Inst, Known, Op, Value};
 
 /// The options of a [`rewrite`].
 #[derive(Clone, Copy, Default)]
@@ -42,7 +42,9 @@ pub fn rewrite(function: &mut Function, options: Rewrite, mut visit: impl FnMut(
         }
         None => dominators,
     };
-    let mut forward = vec![Value::NONE; function.value_count()];
+    // The spare entry stands for absent operands and for new values, which are never replaced.
+    let spare = function.value_count();
+    let mut forward = vec![Value::NONE; spare + 1];
     let mut pending = Vec::new();
     let expected = function.blocks.iter().map(|block| block.insts.len()).sum::<usize>()
         >> if options.only_changes { 2 } else { 0 };
@@ -56,8 +58,11 @@ pub fn rewrite(function: &mut Function, options: Rewrite, mut visit: impl FnMut(
         }
         let insts = b.enter(block);
         for &value in &insts {
-            b.source = b[value].source;
-            let changed = b.forward_args(value, &mut forward) || !options.only_changes;
+            let Inst { source, count, inline, .. } = b[value];
+            let stays = |all: u32, arg: &Value| all & forward[arg.index().min(spare)].0;
+            let may_change = count > 3 || inline.iter().fold(Value::NONE.0, stays) != Value::NONE.0;
+            let changed = may_change && b.forward_args(value, &mut forward) || !options.only_changes;
+            b.source = source;
             b.unchanged = if changed { Value::NONE } else { value };
             let result = match visit(&mut b, value) {
                 Some(replacement) => replacement,

@@ -11,6 +11,7 @@ use crate::{Block, DomTree, Flags, Function, Loop, LoopForest, Op, Value};
 struct Closer<'a> {
     dominators: &'a DomTree,
     loops: &'a LoopForest,
+    /// The block of each value that is made in a loop.
     placement: Vec<Block>,
     /// For each block the nearest gate that dominates it, with the outermost loop that is left there.
     gates: Vec<(Block, Loop)>,
@@ -30,7 +31,10 @@ pub(super) fn close_loops(function: &mut Function, dominators: &DomTree, loops: 
         let left = around.take_while(|&this| !loops.contains(this, block)).last();
         gates[block.index()] = left.map_or(gates[parent.index()], |left| (block, left));
     }
-    let placement = function.placement();
+    let mut placement = vec![Block::NONE; function.value_count()];
+    for block in function.block_ids().filter(|&block| loops.of(block).is_some()) {
+        function[block].insts.iter().for_each(|value| placement[value.index()] = block);
+    }
     let mut closer = Closer { dominators, loops, placement, gates, phis: FxHashMap::default(), made: Vec::new() };
     for &block in dominators.preorder() {
         // The operands of a header's phis come from below it, and so perhaps from behind a gate.
@@ -40,7 +44,10 @@ pub(super) fn close_loops(function: &mut Function, dominators: &DomTree, loops: 
             let value = function[block].insts[at];
             for index in 0..function.args(value).len() {
                 let used_in = if function[value].op == Op::PHI { function[block].preds[index] } else { block };
-                function.args_mut(value)[index] = closer.seen_from(function, function.arg(value, index), used_in);
+                let arg = function.arg(value, index);
+                if closer.placement[arg.index()] != Block::NONE {
+                    function.args_mut(value)[index] = closer.seen_from(function, arg, used_in);
+                }
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Makes one wide access of several narrow ones to neighbouring addresses, within a block.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::lower_types::{Packer, field, piece_at};
 use super::{Context, remove_dead_code};
 use crate::edges::Values;
@@ -34,7 +36,7 @@ struct Group {
     base: Value,
     /// What the accesses have in common: all but their size, alignment and extension.
     kind: Access,
-    members: Vec<Member>,
+    members: SmallVec<[Member; 2]>,
 }
 
 /// The access that replaces some members of a group.
@@ -42,9 +44,9 @@ struct Merged {
     offset: i64,
     access: Access,
     flags: Flags,
-    /// The members still to be met, for stores; the loaded vector once there is one, for loads.
+    /// The members still to be met, for stores; the words once they are loaded, for loads.
     waiting: usize,
-    loaded: Value,
+    loaded: Values,
     /// In the order of their addresses.
     members: Vec<Member>,
 }
@@ -53,7 +55,11 @@ struct Merged {
 pub fn merge_accesses(context: &Context, function: &mut Function) {
     let mut planner = Planner { context, function, uniform: Vec::new(), groups: Vec::new(), merged: Vec::new() };
     for block in &function.blocks {
-        block.insts.iter().zip(0..).for_each(|(&value, position)| planner.visit(value, position));
+        for (&value, position) in block.insts.iter().zip(0..) {
+            if function.info(value).traits.intersects(Traits::IMPURE) {
+                planner.visit(value, position);
+            }
+        }
         planner.close(|_| true);
     }
     let mut merged = planner.merged;
@@ -80,14 +86,12 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
+    /// Takes in an instruction that is not pure.
     fn visit(&mut self, value: Value, position: u32) {
         let (function, target) = (self.function, self.context.target);
         let (op, access) = (function[value].op, function[value].access());
         if !matches!(op, Op::LOAD | Op::STORE) || !access.is_simple() {
-            if function.info(value).traits.intersects(Traits::IMPURE) {
-                self.close(|group| !group.kind.unclobbered);
-            }
-            return;
+            return self.close(|group| !group.kind.unclobbered);
         }
         let (base, offset) = split_address(function, function.arg(value, 0));
         let member = Member { value, position, offset, bytes: access.bytes };
@@ -113,7 +117,7 @@ impl Planner<'_> {
             None if self.groups.len() == MOST_GROUPS => self.plan(0),
             None => {}
         }
-        self.groups.push(Group { op, base, kind, members: vec![member] });
+        self.groups.push(Group { op, base, kind, members: smallvec![member] });
     }
 
     fn close(&mut self, must: impl Fn(&Group) -> bool) {
@@ -150,7 +154,7 @@ impl Planner<'_> {
                 let extension = if group.op == Op::LOAD && bytes < 4 { Extension::Zero } else { Extension::None };
                 let access = Access { bytes, align, extension, ..group.kind };
                 let (offset, members) = (first.offset, members.to_vec());
-                self.merged.push(Merged { offset, access, flags, waiting: count, loaded: Value::NONE, members });
+                self.merged.push(Merged { offset, access, flags, waiting: count, loaded: Values::new(), members });
             }
         }
     }
@@ -233,24 +237,24 @@ impl Merged {
 
     fn load(&mut self, b: &mut Builder, member: Value) -> Value {
         let count = self.access.bytes.div_ceil(4);
-        if self.loaded == Value::NONE {
+        if self.loaded.is_empty() {
             let address = self.address(b, member);
-            self.loaded = b.build(Op::LOAD, Type::I32.vector(count), &[address], self.flags, self.access.pack());
+            let whole = b.build(Op::LOAD, Type::I32.vector(count), &[address], self.flags, self.access.pack());
+            self.loaded = (0..count).map(|index| b.extract(whole, index)).collect();
         }
-        let words: Values = (0..count).map(|index| b.extract(self.loaded, index)).collect();
-        let (ty, access) = (b.ty(member), b[member].access());
+        let (words, ty, access) = (&self.loaded, b.ty(member), b[member].access());
         let position =
             self.members.iter().find(|it| it.value == member).map_or(0, |it| it.offset - self.offset) as u32 * 8;
         let spare = 32u64.saturating_sub(u64::from(access.bytes) * 8);
         let result = match access.extension {
             _ if ty.is_vector() => b.vector(&words[position as usize / 32..][..ty.lanes() as usize]),
-            Extension::None => piece_at(b, &words, position, ty.bits(), ty),
+            Extension::None => piece_at(b, words, position, ty.bits(), ty),
             Extension::Zero => {
-                let bits = field(b, &words, position, access.bytes * 8);
+                let bits = field(b, words, position, access.bytes * 8);
                 b.binary_with(Op::AND, bits, u64::from(u32::MAX) >> spare)
             }
             Extension::Sign => {
-                let bits = field(b, &words, position, access.bytes * 8);
+                let bits = field(b, words, position, access.bytes * 8);
                 let raised = b.binary_with(Op::SHL, bits, spare);
                 b.binary_with(Op::ASHR, raised, spare)
             }

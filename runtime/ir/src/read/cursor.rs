@@ -49,12 +49,13 @@ impl std::fmt::Display for Name<'_> {
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     bytes: &'a [u8],
-    at: usize,
+    /// The part of `bytes` that is still to be read.
+    rest: &'a [u8],
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(bytes: &'a [u8], offset: u32) -> Cursor<'a> {
-        let mut cursor = Cursor { bytes, at: offset as usize };
+        let mut cursor = Cursor { bytes, rest: &bytes[offset as usize..] };
         cursor.skip_space();
         cursor
     }
@@ -66,11 +67,12 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn offset(&self) -> u32 {
-        self.at as u32
+        (self.bytes.len() - self.rest.len()) as u32
     }
 
+    #[inline]
     pub fn rest(&self) -> &'a [u8] {
-        &self.bytes[self.at..]
+        self.rest
     }
 
     /// The next byte, or 0 at the end.
@@ -81,38 +83,48 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn peek_at(&self, ahead: usize) -> u8 {
-        self.bytes.get(self.at + ahead).copied().unwrap_or(0)
+        self.rest.get(ahead).copied().unwrap_or(0)
     }
 
     /// Steps over `count` bytes that are known to be there, and the space after them.
     #[inline(always)]
     pub fn advance(&mut self, count: usize) {
-        self.at += count;
         let skipped = |byte: u8| CLASSES[usize::from(byte)] & SKIPPED != 0;
-        match *self.bytes.get(self.at..).unwrap_or_default() {
-            [b' ', next, ..] if !skipped(next) => self.at += 1,
-            [next, ..] if !skipped(next) => {}
-            [b'\n', b' ', b' ', next, ..] if !skipped(next) => self.at += 3,
-            _ => self.skip_space(),
+        if let Some(&[first, second]) = self.rest.get(count..count + 2) {
+            let is_blank = first == b' ';
+            if !skipped(if is_blank { second } else { first }) {
+                return self.skip(count + usize::from(is_blank));
+            }
         }
+        self.skip(count.min(self.rest.len()));
+        self.skip_space();
     }
 
+    #[inline(always)]
+    fn skip(&mut self, count: usize) {
+        self.rest = &self.rest[count..];
+    }
+
+    #[inline(never)]
     fn skip_space(&mut self) {
+        if let [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] = self.rest {
+            return self.skip(3);
+        }
         loop {
-            self.at += self.run(0, SPACE);
+            self.skip(self.run(0, SPACE));
             let comment = match self.rest() {
                 [b';', ..] => memchr::memchr2(b'\n', b'\r', self.rest()),
                 [b'/', b'*', rest @ ..] => memchr::memmem::find(rest, b"*/").map(|end| end + 4),
                 _ => return,
             };
-            self.at = comment.map_or(self.bytes.len(), |length| self.at + length);
+            self.skip(comment.unwrap_or(self.rest.len()));
         }
     }
 
     /// How many bytes of a class there are, from `ahead` bytes on.
     #[inline]
     fn run(&self, ahead: usize, class: u8) -> usize {
-        let rest = self.bytes.get(self.at + ahead..).unwrap_or_default();
+        let rest = self.rest.get(ahead..).unwrap_or_default();
         rest.iter().position(|&byte| CLASSES[usize::from(byte)] & class == 0).unwrap_or(rest.len())
     }
 
@@ -165,10 +177,10 @@ impl<'a> Cursor<'a> {
     /// Takes a comma, unless metadata follows it.
     #[inline]
     pub fn eat_operand_comma(&mut self) -> bool {
-        let start = self.at;
+        let start = self.rest;
         let found = self.eat(b',') && self.peek() != b'!';
         if !found {
-            self.at = start;
+            self.rest = start;
         }
         found
     }
@@ -178,7 +190,7 @@ impl<'a> Cursor<'a> {
     pub fn digits(&self, ahead: usize) -> Option<(u64, usize)> {
         const EACH: u64 = u64::MAX / 0xff;
         // Eight bytes at once: find the first that is no digit, and add up pairs, then fours, then all.
-        let Some(&chunk) = self.bytes.get(self.at + ahead..).and_then(|rest| rest.first_chunk()) else {
+        let Some(&chunk) = self.rest.get(ahead..).and_then(|rest| rest.first_chunk()) else {
             return self.many_digits(ahead);
         };
         let values = u64::from_le_bytes(chunk) ^ (EACH * u64::from(b'0'));
@@ -279,7 +291,7 @@ impl<'a> Cursor<'a> {
     /// The same, with a number as its digits.
     pub fn spelt_name(&mut self, ahead: usize) -> Result<Cow<'a, [u8]>> {
         if self.peek_at(ahead) == b'"' {
-            self.at += ahead;
+            self.skip(ahead);
             return self.string();
         }
         let length = self.run(ahead, NAME);
@@ -305,7 +317,7 @@ impl<'a> Cursor<'a> {
         let (start, mut depth) = (self.offset(), 0u32);
         loop {
             let next = self.rest().iter().position(|&byte| CLASSES[usize::from(byte)] & BRACKETING != 0);
-            self.at += next.ok_or_else(|| Error::new(start, "this bracket is never closed"))?;
+            self.skip(next.ok_or_else(|| Error::new(start, "this bracket is never closed"))?);
             match self.peek() {
                 b'"' => drop(self.string()?),
                 b';' => self.skip_space(),

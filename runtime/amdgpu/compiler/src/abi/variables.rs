@@ -73,8 +73,12 @@ impl Interface<'_> {
         if !function.may_contain(Op::ALLOCA) || self.kind == FunctionKind::Callable {
             return Ok(());
         }
+        let slots = used_leaves(function, Op::ALLOCA);
+        if slots.is_empty() {
+            return Ok(());
+        }
         let mut forward = vec![Value::NONE; function.value_count()];
-        for value in used_leaves(function, Op::ALLOCA) {
+        for value in slots {
             let offset = self.allocate(function, value)?;
             forward[value.index()] = function.constant(function.ty(value), offset.into());
         }
@@ -97,9 +101,6 @@ impl Interface<'_> {
 }
 
 fn used_leaves(function: &Function, op: Op) -> Vec<Value> {
-    let operands = function.placed().flat_map(|value| function.args(value));
-    let mut leaves: Vec<Value> = operands.copied().filter(|&operand| function[operand].op == op).collect();
-    leaves.sort_unstable();
-    leaves.dedup();
-    leaves
+    let uses = function.use_counts().into_iter().zip((0..).map(Value));
+    uses.filter(|&(count, value)| function[value].op == op && count != 0).map(|(_, value)| value).collect()
 }

@@ -44,7 +44,8 @@ impl Buffers {
             function,
             subtarget,
             places,
-            insts: Vec::with_capacity(count),
+            // Copies, waits and hints add to them.
+            insts: Vec::with_capacity(count * 3 / 2),
             labels: &self.labels,
             shrinker: &mut self.shrinker,
         };
@@ -191,13 +192,14 @@ impl Emitter<'_> {
         }
         let mut real =
             Inst { modifiers: inst.modifiers, origin: inst.origin, ..Inst::new(inst.opcode, inst.form, &[]) };
-        for (index, &operand) in inst.operands.iter().take(isa.operands(inst.opcode).len()).enumerate() {
-            let operand = match operand {
-                mir::Operand::Use(v) | mir::Operand::Def(v) => Reg::new(v.unit, self.function.size_of(v)).into(),
-                mir::Operand::Imm(bits) => Operand::Imm(bits),
-                rare => self.operand(rare).unwrap_or_else(|| self.any_register(&real, index)),
-            };
-            real.operands.push(operand);
+        for (operand, _) in inst.operands.iter().zip(isa.operands(inst.opcode)) {
+            match *operand {
+                mir::Operand::Use(ref v) | mir::Operand::Def(ref v) => {
+                    real.operands.push(Reg::new(v.unit, self.function.size_of(*v)).into());
+                }
+                mir::Operand::Imm(bits) => real.operands.push(Operand::Imm(bits)),
+                rare => real.operands.push(self.operand(rare).unwrap_or_else(|| self.any_register(&real))),
+            }
         }
         self.shrinker.shrink(&mut real, self.subtarget);
         self.insts.push(real);
@@ -219,9 +221,10 @@ impl Emitter<'_> {
         })
     }
 
-    /// A register for an undefined operand. A VGPR keeps off the constant bus.
-    fn any_register(&self, inst: &Inst, index: usize) -> Operand {
-        let info = self.subtarget.operand(inst.opcode, inst.form, index);
+    /// A register for the next operand of `inst`, which is undefined. A VGPR keeps off the constant bus.
+    #[cold]
+    fn any_register(&self, inst: &Inst) -> Operand {
+        let info = self.subtarget.operand(inst.opcode, inst.form, inst.operands.len());
         let file =
             self.subtarget.isa().file([VGPR, AGPR].into_iter().find(|&file| info.files.contains(file)).unwrap_or(SGPR));
         info.tied_to

@@ -139,6 +139,7 @@ pub struct Finisher<'a> {
     rules: Rules,
     allocator: Allocator,
     emitter: emit::Buffers,
+    pairer: dual::Pairer<'a>,
 }
 
 impl<'a> Finisher<'a> {
@@ -149,13 +150,19 @@ impl<'a> Finisher<'a> {
             rules: Rules::new(env.subtarget()),
             allocator: Allocator::default(),
             emitter: emit::Buffers::default(),
+            pairer: dual::Pairer::new(env.subtarget()),
         }
+    }
+
+    /// The processor's rules of timing.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     /// Turns a function in SSA form into final code. `observer` sees it after each of the [`PASSES`].
     pub fn finish(
         &mut self,
-        function: &mut mir::Function,
+        mut code: mir::Function,
         abi: &Abi,
         options: &Options,
         observer: &mut dyn FnMut(&'static str, Stage),
@@ -166,6 +173,7 @@ impl<'a> Finisher<'a> {
             let verified = if options.verify && is_ssa { mir::verify(function, subtarget) } else { Ok(()) };
             verified.map_err(|error| Error::Verify { pass, error })
         };
+        let function = &mut code;
         let entry = inputs::Entry::unpack(function, abi, subtarget);
         let mut registers = Registers::survey(function, abi, env)?;
         after("inputs", function, true)?;
@@ -192,10 +200,12 @@ impl<'a> Finisher<'a> {
 
         let places = registers.finish(&budget, used)?;
         let mut listing = self.emitter.emit(function, subtarget, &places, layout.as_ref());
+        // The next passes find its memory free, and already in the cache.
+        drop(code);
         let mut after = |pass: &'static str, listing: &Listing| observer(pass, Stage::Listing(listing, subtarget));
         after("emit", &listing);
         if options.optimize {
-            dual::pair(&mut listing, subtarget);
+            self.pairer.pair(&mut listing);
         }
         after("pair", &listing);
         let is_callable = abi.kind == FunctionKind::Callable;

@@ -246,10 +246,13 @@ impl<'a> Registers<'a> {
 
     /// The budget for spilling SGPRs, which must allow for the descriptor before it is known whether VGPRs spill.
     pub(super) fn scalar_budget(&mut self, pressure: Pressure) -> Budget {
-        let lane_vgprs = pressure[Bank::registers(SGPR)].div_ceil(self.env.wave_size()) * 2;
+        let scalars = pressure[Bank::registers(SGPR)] * 2 + pressure[Bank::slots(SGPR)];
+        let lane_vgprs = scalars.div_ceil(2 * self.env.wave_size()) * 2;
         self.overflows_lanes = lane_vgprs > self.most_lane_vgprs();
         let vgprs = self.budget().capacity(VGPR);
-        let may_spill = self.has_agprs || pressure[Bank::registers(VGPR)] + lane_vgprs + 2 * VECTOR_TEMPS > vgprs;
+        let may_spill = self.has_agprs
+            || pressure[Bank::slots(VGPR)] != 0
+            || pressure[Bank::registers(VGPR)] + lane_vgprs + 2 * VECTOR_TEMPS > vgprs;
         self.reserves_descriptor = self.scratch_source() != ScratchSource::Architected
             && (self.needs_scratch() || may_spill || self.abi.kind == FunctionKind::Callable);
         self.budget()
@@ -263,7 +266,8 @@ impl<'a> Registers<'a> {
             self.lane_vgprs = self.most_lane_vgprs();
         }
         let budget = self.budget();
-        self.spills_vectors = pressure[Bank::registers(VGPR)] > budget.capacity(VGPR);
+        self.spills_vectors =
+            pressure[Bank::registers(VGPR)] > budget.capacity(VGPR) || pressure[Bank::slots(VGPR)] != 0;
         if self.spills_vectors { self.budget() } else { budget }
     }
 
@@ -398,12 +402,13 @@ impl Places {
             ..Resources::default()
         };
         // Whether a register ends in each unit.
-        let mut ends = vec![false; isa.unit_count()];
+        let (mut ends, mut seen) = (vec![false; isa.unit_count()], vec![false; isa.opcodes().len()]);
         for inst in &listing.insts {
             let mut mark = |reg: Reg| ends[usize::from(reg.end()) - 1] = true;
             inst.operands.iter().filter_map(|operand| operand.reg()).for_each(&mut mark);
-            isa.implicit_uses(inst.opcode).iter().copied().for_each(&mut mark);
-            isa.implicit_defs(inst.opcode).iter().copied().for_each(mark);
+            if !std::mem::replace(&mut seen[inst.opcode.index()], true) {
+                isa.implicit_uses(inst.opcode).iter().chain(isa.implicit_defs(inst.opcode)).copied().for_each(mark);
+            }
         }
         resources.uses_vcc = reg::VCC.units().any(|unit| ends[usize::from(unit)]);
         for (file, count) in [(SGPR, &mut resources.sgprs), (VGPR, &mut resources.vgprs), (AGPR, &mut resources.agprs)]

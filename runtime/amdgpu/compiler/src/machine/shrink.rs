@@ -20,25 +20,31 @@ pub(super) struct Shrinker {
 
 impl Shrinker {
     /// `inst` must be one that the processor has, and the processor always the same.
-    #[inline]
+    #[inline(always)]
     pub(super) fn shrink(&mut self, inst: &mut Inst, subtarget: &Subtarget) {
-        let is_legal = |shorter: &Inst| subtarget.check(shorter).is_ok();
         if inst.form == form::E64 && inst.modifiers == Modifiers::NONE {
+            let likeness = likeness(inst, subtarget);
             let swapped;
-            (inst.opcode, inst.form, swapped) = *self.known.entry(likeness(inst, subtarget)).or_insert_with(|| {
-                let shorter = short_vector(inst, subtarget).or_else(|| short_multiply_add(inst, subtarget));
-                let shorter = shorter.filter(is_legal).unwrap_or(*inst);
-                let swapped = inst.operands.iter().zip(shorter.operands.iter()).position(|(a, b)| a != b);
-                (shorter.opcode, shorter.form, swapped.map(|first| first as u8))
-            });
+            (inst.opcode, inst.form, swapped) = match self.known.get(&likeness) {
+                Some(&change) => change,
+                None => self.learn(likeness, inst, subtarget),
+            };
             if let Some(first) = swapped.map(usize::from) {
                 inst.operands.swap(first, first + 1);
             }
         } else if ISA.is(inst.opcode, flag::SALU)
-            && let Some(shorter) = short_scalar(inst, subtarget).filter(is_legal)
+            && let Some(shorter) = short_scalar(inst, subtarget).filter(|shorter| subtarget.check(shorter).is_ok())
         {
             *inst = shorter;
         }
+    }
+
+    #[cold]
+    fn learn(&mut self, likeness: u64, inst: &Inst, subtarget: &Subtarget) -> Change {
+        let shorter = short_vector(inst, subtarget).or_else(|| short_multiply_add(inst, subtarget));
+        let shorter = shorter.filter(|shorter| subtarget.check(shorter).is_ok()).unwrap_or(*inst);
+        let swapped = inst.operands.iter().zip(shorter.operands.iter()).position(|(a, b)| a != b);
+        *self.known.entry(likeness).or_insert((shorter.opcode, shorter.form, swapped.map(|first| first as u8)))
     }
 }
 

@@ -4,7 +4,7 @@
 mod moves;
 
 use opsmith_amdgpu_isa::file::{SGPR, VGPR};
-use opsmith_amdgpu_isa::{feature, flag, form, op, reg};
+use opsmith_amdgpu_isa::{ISA, feature, flag, form, op, reg};
 use opsmith_engine::mir::{Function, Graph, Inst, Operand, Section};
 use opsmith_mc::{Accepts, Flag, Modifiers, Opcode, OperandInfo, RegisterFile, Subtarget};
 use smallvec::SmallVec;
@@ -71,17 +71,31 @@ impl Legalizer<'_> {
         if isa.is(inst.opcode, flag::VMEM) {
             self.replace_constant_offset(inst, infos);
         }
-        let is_settled = |(info, &operand): (&OperandInfo, &Operand)| match operand {
+        let mut scalars = 0;
+        let is_settled = |(info, operand): (&OperandInfo, &Operand)| match *operand {
             Operand::Use(v) => {
                 let file = self.moves.file(v.reg);
-                info.files.contains(file) && (file != SGPR || !isa.is(inst.opcode, flag::VALU))
+                scalars += usize::from(file == SGPR);
+                info.files.contains(file)
             }
             Operand::Imm(bits) => self.is_free(info, bits),
+            Operand::Undef => info.files.contains(VGPR),
             _ => true,
         };
-        if !infos.iter().zip(&inst.operands).all(is_settled) {
+        if !infos.iter().zip(&inst.operands).all(is_settled) || scalars > 0 && scalars > self.room_on_bus(inst) {
             self.fix(inst);
         }
+    }
+
+    /// How many scalars and literals an instruction can name.
+    #[inline]
+    fn room_on_bus(&self, inst: &Inst) -> usize {
+        if !ISA.is(inst.opcode, flag::VALU) {
+            return usize::MAX;
+        }
+        let has_two = self.subtarget.has(feature::TWO_CONSTANT_BUS) && !ISA.is(inst.opcode, flag::ONE_SCALAR_SOURCE);
+        let unnamed = ISA.implicit_uses(inst.opcode).iter().filter(|used| !used.overlaps(reg::EXEC)).count();
+        (1 + usize::from(has_two)).saturating_sub(unnamed)
     }
 
     /// From gfx12 a buffer's scalar offset cannot be a constant.
@@ -112,16 +126,12 @@ impl Legalizer<'_> {
         }
     }
 
+    #[inline(never)]
     fn fix(&mut self, inst: &mut Inst) {
         let (subtarget, isa) = (self.subtarget, self.subtarget.isa());
-        let mut bus = Bus { room: usize::MAX, sources: SmallVec::new() };
-        if isa.is(inst.opcode, flag::VALU) {
-            let has_two = subtarget.has(feature::TWO_CONSTANT_BUS) && !isa.is(inst.opcode, flag::ONE_SCALAR_SOURCE);
-            let unnamed = isa.implicit_uses(inst.opcode).iter().filter(|used| !used.overlaps(reg::EXEC)).count();
-            bus.room = (1 + usize::from(has_two)).saturating_sub(unnamed);
-            if !subtarget.has(feature::VOP3_LITERAL) {
-                self.shorten_for_literal(inst);
-            }
+        let mut bus = Bus { room: self.room_on_bus(inst), sources: SmallVec::new() };
+        if isa.is(inst.opcode, flag::VALU) && !subtarget.has(feature::VOP3_LITERAL) {
+            self.shorten_for_literal(inst);
         }
         let infos = isa.operands(inst.opcode);
         // Those that must be scalar come first.

@@ -2,7 +2,7 @@
 
 use opsmith_amdgpu_isa::file::SGPR;
 use opsmith_amdgpu_isa::op;
-use opsmith_engine::mir::{BlockId, Class, Function, Graph, Inst, Operand, Operands, Section, VReg};
+use opsmith_engine::mir::{BlockId, Class, Function, Graph, Inst, Operand, Operands, Section, VReg, insert_all};
 use opsmith_mc::{Opcode, RegisterFile, Subtarget};
 use rustc_hash::FxHashMap;
 
@@ -25,7 +25,6 @@ struct Copy {
 struct OpenLoop {
     preheader: BlockId,
     latch: BlockId,
-    hoisted: Vec<Copy>,
 }
 
 pub struct Moves<'a> {
@@ -38,6 +37,8 @@ pub struct Moves<'a> {
     pieces: FxHashMap<VReg, Operands>,
     recent: Vec<Copy>,
     loops: Vec<OpenLoop>,
+    /// The copies before the open loops, each with its loop's index.
+    hoisted: Vec<(usize, Copy)>,
     inserted: Vec<(Position, Inst)>,
 }
 
@@ -51,6 +52,7 @@ impl<'a> Moves<'a> {
             pieces: FxHashMap::default(),
             recent: Vec::new(),
             loops: Vec::new(),
+            hoisted: Vec::new(),
             inserted: Vec::new(),
         }
     }
@@ -68,11 +70,13 @@ impl<'a> Moves<'a> {
     pub fn enter(&mut self, block: BlockId) {
         self.position.0 = block;
         self.recent.clear();
-        while self.loops.pop_if(|open| open.latch < block).is_some() {}
+        while self.loops.pop_if(|open| open.latch < block).is_some() {
+            self.hoisted.retain(|&(open, _)| open < self.loops.len());
+        }
         if let [preheader, latch] = self.function[block].preds[..]
             && latch >= block
         {
-            self.loops.push(OpenLoop { preheader, latch, hoisted: Vec::new() });
+            self.loops.push(OpenLoop { preheader, latch });
         }
         self.function[block].phis.iter().flat_map(Inst::defs).for_each(|result| self.homes[result.reg.index()] = block);
     }
@@ -93,11 +97,15 @@ impl<'a> Moves<'a> {
     /// Takes in the results of the instruction at the position.
     #[inline]
     pub fn note(&mut self, inst: &Inst) {
-        for result in inst.operands.iter().map_while(|operand| operand.vreg().filter(|_| operand.is_def())) {
-            self.homes[result.index()] = self.position.0;
-            if inst.opcode == Opcode::PACK && self.file(result) == SGPR {
-                self.pieces.insert(result, inst.operands[1..].into());
-            }
+        for operand in &inst.operands {
+            let Operand::Def(result) = operand else { break };
+            self.homes[result.reg.index()] = self.position.0;
+        }
+        if inst.opcode == Opcode::PACK
+            && let [Operand::Def(result), pieces @ ..] = &inst.operands[..]
+            && self.file(result.reg) == SGPR
+        {
+            self.pieces.insert(result.reg, Operands::from_slice(pieces));
         }
     }
 
@@ -109,13 +117,13 @@ impl<'a> Moves<'a> {
     /// A register of `file` with the value of `source`. `size` is that of a constant.
     pub fn copy(&mut self, source: Operand, file: RegisterFile, size: u8) -> Operand {
         let class = Class::new(file, if let Operand::Use(v) = source { self.function.size_of(v) } else { size });
-        let mut known = self.recent.iter().chain(self.loops.iter().flat_map(|open| &open.hoisted));
+        let mut known = self.recent.iter().chain(self.hoisted.iter().map(|(_, copy)| copy));
         if let Some(copy) = known.find(|copy| copy.source == source && copy.class == class) {
             return copy.result.into();
         }
         let copy = Copy { source, class, result: self.function.new_vreg(class) };
         if let Some(open) = self.loop_to_leave(copy) {
-            self.loops[open].hoisted.push(copy);
+            self.hoisted.push((open, copy));
             self.make(copy, (self.loops[open].preheader, Section::Body, usize::MAX));
         } else {
             self.recent.truncate(RECENT - 1);
@@ -134,8 +142,7 @@ impl<'a> Moves<'a> {
         let home = copy.source.vreg().map_or(Some(BlockId::ENTRY), |reg| self.homes.get(reg.index()).copied())?;
         let outermost =
             Some(self.loops.partition_point(|open| open.preheader < home)).filter(|&at| at < self.loops.len())?;
-        let hoisted =
-            self.loops.iter().flat_map(|open| &open.hoisted).filter(|other| other.class.file == copy.class.file);
+        let hoisted = self.hoisted.iter().map(|(_, other)| other).filter(|other| other.class.file == copy.class.file);
         let limit = if copy.class.file == SGPR { HOISTED_SCALAR_UNITS } else { HOISTED_VECTOR_UNITS };
         (hoisted.map(|other| other.class.size).sum::<u8>() + copy.class.size <= limit).then_some(outermost)
     }
@@ -182,18 +189,13 @@ impl<'a> Moves<'a> {
     }
 
     pub fn finish(mut self) {
-        self.inserted.sort_by_key(|&((block, section, index), _)| (block, section == Section::Tail, index));
-        let mut inserted = self.inserted.into_iter().peekable();
-        while let Some(&((block, section, _), _)) = inserted.peek() {
-            let insts = self.function[block].section_mut(section);
-            let old = std::mem::replace(insts, Vec::with_capacity(insts.len() + insts.len() / 4 + 4));
-            let (mut old, mut done) = (old.into_iter(), 0);
-            while let Some(((.., index), inst)) = inserted.next_if(|((at, of, _), _)| (*at, *of) == (block, section)) {
-                insts.extend(old.by_ref().take(index - done));
-                insts.push(inst);
-                done = index;
-            }
-            insts.extend(old);
+        self.inserted.sort_by_cached_key(|&((block, section, index), _)| (block, section == Section::Tail, index));
+        let mut inserted = self.inserted.into_iter();
+        while let Some(&((block, section, _), _)) = inserted.as_slice().first() {
+            let count =
+                inserted.as_slice().iter().take_while(|((at, of, _), _)| (*at, *of) == (block, section)).count();
+            let new = inserted.by_ref().take(count).map(|((.., index), inst)| (index, inst));
+            insert_all(self.function[block].section_mut(section), new);
         }
     }
 }

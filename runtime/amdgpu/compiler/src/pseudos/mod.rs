@@ -3,8 +3,8 @@
 mod control_flow;
 mod trap;
 
-use opsmith_amdgpu_isa::TrapType;
 use opsmith_amdgpu_isa::table::MaskSet;
+use opsmith_amdgpu_isa::{TrapType, op};
 use opsmith_engine::mir::{BlockId, Builder, Function, Inst, Operand, Section};
 use opsmith_mc::{Flag, Opcode};
 
@@ -28,12 +28,16 @@ pub fn expand(function: &mut Function, entry: &mut Entry, traps: &Traps) {
     let masked_in = vec![None; function.vregs.len()];
     let mut expander =
         Expander { b: Builder::new(function, subtarget), masks: mask_set(subtarget), traps, entry, masked_in };
+    let mut rest = Vec::new();
     for block in expander.b.function.block_ids() {
         for section in [Section::Body, Section::Tail] {
             expander.b.move_to(block, section);
             let Some(first) = expander.b.insts().iter().position(is_pseudo) else { continue };
-            expander.note_masked_results();
-            for inst in expander.b.insts().split_off(first) {
+            if expander.b.insts()[first..].iter().any(|inst| inst.opcode == op::SI_IF_BREAK) {
+                expander.note_masked_results();
+            }
+            rest.extend(expander.b.insts().drain(first..));
+            for inst in rest.drain(..) {
                 if !insert(&mut expander, &inst) {
                     expander.b.push(inst);
                 }

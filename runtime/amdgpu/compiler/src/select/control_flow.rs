@@ -69,7 +69,7 @@ struct Flow<'a, 'b, 'c> {
     mask_class: Class,
     places: Vec<Place>,
     /// For each machine block, the masks on the edges into it that have been made so far.
-    arriving: Vec<Vec<Masks>>,
+    arriving: Vec<SmallVec<[Masks; 2]>>,
     /// The masks that go round the open loops, innermost last: the header, and which of its phis each is.
     carried: Vec<(BlockId, Mask, usize)>,
 }
@@ -95,13 +95,15 @@ impl Flow<'_, '_, '_> {
     /// Makes the blocks, and the lanes' graph.
     fn make_blocks(&mut self) {
         let ir = self.s.ir;
+        self.s.b.function.blocks.reserve(ir.blocks.len() * 3 / 2);
+        self.places.reserve(ir.blocks.len());
         for block in ir.block_ids() {
             let head = self.s.b.function.new_block();
             let body = if self.gathers(block) { self.s.b.function.new_block() } else { head };
             (0..self.split_succs(block).count()).for_each(|_| _ = self.s.b.function.new_block());
             self.places.push(Place { head, body, saved: Operand::None, condition: Operand::None });
         }
-        self.arriving.resize(self.s.b.function.blocks.len(), Vec::new());
+        self.arriving.resize(self.s.b.function.blocks.len(), SmallVec::new());
         for block in ir.block_ids() {
             let body = self.places[block.index()].body;
             for &succ in &ir[block].succs {
@@ -115,20 +117,27 @@ impl Flow<'_, '_, '_> {
     }
 
     fn condition_phis(&self, block: Block) -> SmallVec<[Value; 4]> {
-        self.s.ir.phis(block).iter().copied().filter(|&phi| self.s.ir.ty(phi) == Type::I1).collect()
+        let mut conditions = SmallVec::new();
+        self.s
+            .ir
+            .phis(block)
+            .iter()
+            .filter(|&&phi| self.s.ir.ty(phi) == Type::I1)
+            .for_each(|&phi| conditions.push(phi));
+        conditions
     }
 
     /// Switches on a block's lanes, and gives the masks at the start of its body.
     fn enter(&mut self, block: Block, needs_no_lanes: bool) -> Masks {
         let (plan, Place { head, body, .. }) = (&self.structure[block], &self.places[block.index()]);
         let (head, body) = (*head, *body);
-        let arriving = std::mem::take(&mut self.arriving[head.index()]);
-        let mut masks = Masks::merge(&mut self.s.b, head, self.mask_class, arriving);
+        let mut arriving = std::mem::take(&mut self.arriving[head.index()]);
+        let mut masks = Masks::merge(&mut self.s.b, head, self.mask_class, &mut arriving);
         if self.gathers(block) {
             for phi in self.condition_phis(block) {
-                self.s.bind(phi, masks.take(Mask::Phi(phi)));
+                self.s.bind(phi, masks.take(Mask::phi(block, phi)));
             }
-            let lanes = masks.take(Mask::Lanes(block));
+            let lanes = masks.take(Mask::lanes(block));
             self.s.b.move_to(head, Section::Tail);
             let skip =
                 plan.skip.filter(|&skip| !self.is_cheap_way_to(block, skip)).map(|skip| self.places[skip.index()].head);
@@ -151,7 +160,8 @@ impl Flow<'_, '_, '_> {
         }
         self.s.b.move_to(body, Section::Phis);
         for &exit in &plan.exits {
-            for mask in self.condition_phis(exit).into_iter().map(Mask::Phi).chain([Mask::Lanes(exit)]) {
+            for mask in self.condition_phis(exit).into_iter().map(|phi| Mask::phi(exit, phi)).chain([Mask::lanes(exit)])
+            {
                 let result = self.s.b.new_vreg(self.mask_class).into();
                 self.carried.push((body, mask, self.s.b.insts().len()));
                 self.s.b.emit(Opcode::PHI, &[result], &[masks.get(mask)]);
@@ -227,10 +237,10 @@ impl Flow<'_, '_, '_> {
                 (Operand::Imm(_), lanes) | (lanes, Operand::Imm(-1)) => lanes,
                 (value, _) => self.logic(self.s.target.masks.both, value, taken),
             };
-            self.add(Mask::Phi(phi), lanes, masks);
+            self.add(Mask::phi(to, phi), lanes, masks);
         }
         if self.structure[to].entry == Entry::Collect {
-            self.add(Mask::Lanes(to), taken, masks);
+            self.add(Mask::lanes(to), taken, masks);
         }
     }
 
@@ -276,7 +286,7 @@ impl Flow<'_, '_, '_> {
         };
         let (parked, target) = (if first == if_true { if_false } else { if_true }, self.places[first.index()].head);
         let left =
-            if self.structure[parked].entry == Entry::Collect { masks.get(Mask::Lanes(parked)) } else { condition };
+            if self.structure[parked].entry == Entry::Collect { masks.get(Mask::lanes(parked)) } else { condition };
         let resume_head = self.places[resume.index()].head;
         if first <= block {
             mir!(self.s.b, SI_LOOP left, target);
@@ -310,6 +320,7 @@ impl Flow<'_, '_, '_> {
             let mut edges: SmallVec<[usize; 4]> = (0..ir[block].preds.len()).collect();
             edges.sort_unstable_by_key(|&edge| ir[block].preds[edge]);
             self.s.b.move_to(self.places[block.index()].body, Section::Phis);
+            self.s.b.insts().reserve_exact(ir.phis(block).len());
             let gathers = self.gathers(block);
             for &phi in ir.phis(block).iter().filter(|&&phi| !gathers || ir.ty(phi) != Type::I1) {
                 let result = self.s.register(phi).written();

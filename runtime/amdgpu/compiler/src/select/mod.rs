@@ -45,7 +45,7 @@ pub fn select(
     timing: &Rules,
 ) -> Result<(mir::Function, Entry)> {
     let (subtarget, mut function) = (interface.env.subtarget(), mir::Function::default());
-    function.vregs.reserve(ir.value_count());
+    function.vregs.reserve(ir.value_count() * 3 / 2);
     let facts = Facts { env: interface.env, mode: interface.mode };
     let target = Gcn { facts, masks: mask_set(subtarget), timing, entry: Entry::new(interface.kind) };
     let b = Builder::new(&mut function, subtarget);

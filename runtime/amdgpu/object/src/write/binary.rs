@@ -1,11 +1,10 @@
 //! A module as an ELF file.
 
-use opsmith_amdgpu_isa::table::{CodePadding, ElfRelocation, FaultyBranch, NoteKind};
-use opsmith_mc::{Listing, Operand, Subtarget};
-use opsmith_object::{Object, Place, Relocation, Section, Symbol, elf};
+use opsmith_amdgpu_isa::table::{CodePadding, ElfRelocation, NoteKind};
+use opsmith_object::{Object, Place, Relocation, Symbol, elf};
 
 use super::sections::{Placement, place};
-use super::{code_align, encode_at};
+use super::{Encoded, code_align};
 use crate::descriptor::{self, Descriptor};
 use crate::elf::{V2_NAMES, V2_VERSION, code_filler, relocation_for, relocation_rules, v2_isa_note};
 use crate::kernel_code::{self, KernelCode};
@@ -50,13 +49,6 @@ struct Builder<'a> {
     global_symbols: Vec<Option<u32>>,
 }
 
-struct Branch {
-    /// Where it is in the listing, and in the section.
-    index: usize,
-    at: usize,
-    distance: i64,
-}
-
 fn new_symbol(name: String, linkage: Linkage, kind: u8) -> Symbol {
     let binding = match linkage {
         Linkage::Local => elf::STB_LOCAL,
@@ -79,16 +71,27 @@ impl Builder<'_> {
         let environment = self.environment;
         let is_kernel = function.kind == FunctionKind::Kernel;
         let has_header = is_kernel && environment.has_kernel_code();
+        let Encoded { bytes, addresses, summary } = match &function.encoded {
+            Some(encoded) => encoded,
+            None => &Encoded::new(environment, function)?,
+        };
         let mut section = std::mem::take(&mut self.object.sections[text]);
         section.align_to(code_align(function), &self.filler);
         let start = section.data.len();
-        section.grow(if has_header { kernel_code::SIZE as u64 } else { 0 });
-        let entry = section.data.len();
-        self.code(&function.listing, &mut section).map_err(|problem| Error::in_function(&function.name, problem))?;
-        let summary = Summary::new(environment, function, || section.data.len() - entry)?;
         if has_header {
-            section.data[start..entry].copy_from_slice(&KernelCode::new(environment, function, &summary).0.0);
+            section.data.extend_from_slice(&KernelCode::new(environment, function, summary).0.0);
         }
+        for &(offset, symbol) in addresses {
+            let refuse = |problem: String| Error::in_function(&function.name, problem);
+            let kind = relocation_for(symbol.relocation, 4);
+            section.relocations.push(Relocation {
+                offset: (section.data.len() + offset) as u64,
+                symbol: Some(self.global_symbol(symbol.id).map_err(refuse)?),
+                kind: kind.ok_or_else(|| refuse("a literal cannot hold a 64-bit address".into()))?.number,
+                addend: symbol.addend.into(),
+            });
+        }
+        section.data.extend_from_slice(bytes);
         self.object.sections[text] = section;
 
         let kind = if has_header { kernel_code::SYMBOL_KIND } else { elf::STT_FUNC };
@@ -104,71 +107,10 @@ impl Builder<'_> {
         }
         if environment.has_config() {
             let config = self.object.section_named(graphics::CONFIG_SECTION);
-            let words = graphics::config_words(function, &summary);
+            let words = graphics::config_words(function, summary);
             self.object.sections[config].data.extend(words.flat_map(u32::to_le_bytes));
         }
-        Ok(summary)
-    }
-
-    fn code(&mut self, listing: &Listing, section: &mut Section) -> Result<(), String> {
-        let subtarget = self.environment.subtarget();
-        let faulty = FaultyBranch::on(subtarget).next().map(|row| i64::from(row.bytes));
-        let before = (section.data.len(), section.relocations.len());
-        let mut lengthened = Vec::new();
-        loop {
-            let branches = self.instructions(listing, &lengthened, section)?;
-            let known = lengthened.len();
-            let is_new_fault =
-                |branch: &&Branch| Some(branch.distance) == faulty && !lengthened.contains(&branch.index);
-            lengthened.extend(branches.iter().filter(is_new_fault).map(|branch| branch.index).collect::<Vec<_>>());
-            if lengthened.len() == known {
-                return patch_branches(subtarget, listing, &branches, section).map_err(|error| error.to_string());
-            }
-            section.data.truncate(before.0);
-            section.relocations.truncate(before.1);
-        }
-    }
-
-    /// Appends the instructions, with filler after the `lengthened` ones. The branches are left without their targets.
-    fn instructions(
-        &mut self,
-        listing: &Listing,
-        lengthened: &[usize],
-        section: &mut Section,
-    ) -> Result<Vec<Branch>, String> {
-        let subtarget = self.environment.subtarget();
-        let mut starts = Vec::with_capacity(listing.blocks.len());
-        let mut branches = Vec::new();
-        for block in 0..listing.blocks.len() {
-            starts.push(section.data.len());
-            for index in listing.range(block) {
-                let (inst, at) = (&listing.insts[index], section.data.len());
-                let fixup = encode_at(subtarget, &listing.insts, index, &mut section.data);
-                let Some(fixup) = fixup.map_err(|error| format!("{}: {error}", subtarget.display(inst)))? else {
-                    continue;
-                };
-                match fixup.operand {
-                    Operand::Label(target) => branches.push((index, at, target as usize)),
-                    Operand::Symbol(symbol) => section.relocations.push(Relocation {
-                        offset: (at + fixup.offset) as u64,
-                        symbol: Some(self.global_symbol(symbol.id)?),
-                        kind: relocation_for(symbol.relocation, 4)
-                            .ok_or("a literal cannot hold a 64-bit address")?
-                            .number,
-                        addend: symbol.addend.into(),
-                    }),
-                    _ => {}
-                }
-                if lengthened.contains(&index) {
-                    section.data.extend_from_slice(&self.filler);
-                }
-            }
-        }
-        let branch = |(index, at, target): (usize, usize, usize)| {
-            let target = *starts.get(target).ok_or("a branch goes to a block that does not exist")?;
-            Ok(Branch { index, at, distance: target as i64 - at as i64 })
-        };
-        branches.into_iter().map(branch).collect()
+        Ok(summary.clone())
     }
 
     fn global_symbol(&mut self, id: u32) -> Result<u32, String> {
@@ -230,20 +172,4 @@ impl Builder<'_> {
             push(NoteKind::Metadata, &metadata::to_message_pack(&graphics::pal_metadata(&module.functions, summaries)));
         }
     }
-}
-
-fn patch_branches(
-    subtarget: &Subtarget,
-    listing: &Listing,
-    branches: &[Branch],
-    section: &mut Section,
-) -> Result<(), opsmith_mc::Error> {
-    let mut bytes = Vec::new();
-    for branch in branches {
-        bytes.clear();
-        subtarget
-            .encode(&subtarget.with_branch_distance(&listing.insts[branch.index], branch.distance)?, &mut bytes)?;
-        section.data[branch.at..][..bytes.len()].copy_from_slice(&bytes);
-    }
-    Ok(())
 }

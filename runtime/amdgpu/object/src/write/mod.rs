@@ -1,10 +1,12 @@
 //! Writing a module, as assembly or as ELF. An assembler makes the same bytes of the first as are in the second.
 
 mod binary;
+mod encoded;
 mod sections;
 mod text;
 
 pub use binary::{write_relocatable, write_shared};
+pub use encoded::Encoded;
 pub(crate) use text::preamble;
 pub use text::{Assembly, write_assembly};
 

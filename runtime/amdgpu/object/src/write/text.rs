@@ -34,6 +34,9 @@ macro_rules! line {
 
 /// The module as assembly.
 pub fn write_assembly(environment: &Environment, module: &Module) -> Result<Assembly, Error> {
+    if let Some(function) = module.functions.iter().find(|function| function.encoded.is_some()) {
+        return Err(Error::in_function(&function.name, "it has been encoded, and has no listing left to print"));
+    }
     let capacity: usize = module.functions.iter().map(|function| 6000 + 40 * function.listing.insts.len()).sum();
     let mut printer = Printer { environment, module, out: String::with_capacity(capacity) };
     preamble(environment, &mut printer.out);

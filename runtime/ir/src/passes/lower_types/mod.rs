@@ -39,8 +39,11 @@ pub fn lower_types(context: &Context, function: &mut Function) -> Result<()> {
     let mut new = Function::new(old.operations);
     new.reserve(count * 2 + 16);
     (new.slots, new.denormals) = (old.slots.clone(), old.denormals);
-    let edges =
-        |block: &BlockData| BlockData { insts: Vec::new(), preds: block.preds.clone(), succs: block.succs.clone() };
+    let edges = |block: &BlockData| BlockData {
+        insts: Vec::with_capacity(block.insts.len() * 3 / 2 + 1),
+        preds: block.preds[..].into(),
+        succs: block.succs[..].into(),
+    };
     new.blocks = old.blocks.iter().map(edges).collect();
     let mut lowering = Lowering {
         context,
@@ -136,7 +139,7 @@ fn stays(function: &Function, inst: &Inst) -> bool {
 }
 
 impl Lowering<'_> {
-    #[inline]
+    #[inline(always)]
     fn piece(&mut self, value: Value, index: usize) -> Value {
         if self.starts[value.index()] == u32::MAX {
             self.leaf(value);
@@ -165,12 +168,13 @@ impl Lowering<'_> {
     }
 
     /// The same for pieces that may tell their users more than the value did.
-    #[inline]
+    #[inline(always)]
     fn redefine(&mut self, value: Value, pieces: &[Value]) {
         self.settled[value.index()] &= matches!(*pieces, [only] if self.b[only].op == self.old[value].op && self.b.known(only) == self.old.known(value));
         self.define(value, pieces);
     }
 
+    #[inline(never)]
     fn leaf(&mut self, value: Value) {
         let (inst, ty) = (&self.old[value], piece_type(self.old.ty(value)));
         let leaf = match inst.op {
@@ -258,7 +262,7 @@ impl Lowering<'_> {
     }
 
     /// Whether an operation's elements all have types that need no promoting or splitting.
-    #[inline]
+    #[inline(always)]
     fn is_plain(&self, inst: &Inst) -> bool {
         let whole = |value: Value| is_whole(self.old.ty(value).element());
         let [x, y, _] = inst.inline;
@@ -321,9 +325,9 @@ impl Lowering<'_> {
                 pieces.extend(self.wide(inst, &args).ok_or_else(|| self.unsupported(value))?);
                 continue;
             }
-            let index = |arg: Value| if self.old.ty(arg).is_vector() { lane } else { 0 };
-            let indices: smallvec::SmallVec<[usize; 3]> = old_args.iter().map(|&arg| index(arg)).collect();
-            let mut args: Values = old_args.iter().zip(indices).map(|(&arg, index)| self.piece(arg, index)).collect();
+            let mut args = Values::from_slice(old_args);
+            args.iter_mut()
+                .for_each(|arg| *arg = self.piece(*arg, if self.old.ty(*arg).is_vector() { lane } else { 0 }));
             let made = if plain { Some(self.plain(inst, &mut args)) } else { self.narrow(inst, &mut args) };
             pieces.push(made.ok_or_else(|| self.unsupported(value))?);
         }

@@ -69,7 +69,7 @@ impl Cells {
 fn find_touches(function: &Function, dominators: &DomTree) -> (Vec<Touch>, Vec<bool>) {
     let (mut touches, mut escaped) = (Vec::new(), vec![false; function.slots.len()]);
     let start = |inst: &crate::Inst| (inst.op == Op::ALLOCA).then_some(Place { slot: inst.payload as u32, offset: 0 });
-    let mut places: Vec<Option<Place>> = function.insts.iter().map(start).collect();
+    let mut places: Vec<Option<Place>> = function.insts.iter().map(start).chain([None]).collect();
     let mut phis = Vec::new();
     for &value in dominators.preorder().iter().flat_map(|&block| &function[block].insts) {
         let (inst, args) = (&function[value], function.args(value));
@@ -77,7 +77,9 @@ fn find_touches(function: &Function, dominators: &DomTree) -> (Vec<Touch>, Vec<b
             phis.extend(inst.ty.is_pointer().then_some(value));
             continue;
         }
-        if args.iter().all(|arg| places[arg.index()].is_none()) {
+        let mut has_place = false;
+        function.for_each_padded_arg(value, |arg| has_place |= places[arg].is_some());
+        if !has_place {
             continue;
         }
         let (place, access) = (|index: usize| places[args[index].index()], inst.access());
