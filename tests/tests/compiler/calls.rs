@@ -42,3 +42,30 @@ fn a_table_cannot_hold_a_function() {
     let ir = format!("@table = addrspace(1) global ptr @f\ndefine void @f() {{ ret void }}\n{}", kernel(""));
     assert_in_order(&refusal(&ir, "gfx900"), &["test.ll:2:", "`@f` is a function"]);
 }
+
+#[test]
+fn aliases_and_further_arguments_lead_to_the_callee() {
+    let others = "@table = addrspace(1) global ptr addrspace(1) @other
+                  @other = hidden alias i32, ptr addrspace(1) @seven
+                  @seven = addrspace(1) global i32 7
+                  @outer = alias i32 (i32, ...), ptr @inner
+                  @inner = weak_odr unnamed_addr alias i32 (i32, ...), ptr @twice
+                  define i32 @twice(i32 %a, ...) {\n %r = shl i32 %a, 1\n ret i32 %r\n}\n";
+    let body = "%p = load ptr addrspace(1), ptr addrspace(1) @table
+                %a = load i32, ptr addrspace(1) %p
+                %b = load i32, ptr addrspace(1) @other
+                %c = call i32 (i32, ...) @outer(i32 %x, i64 1)
+                %y = call i32 @llvm.fshl.i32(i32 %a, i32 0, i32 8)
+                %z = add i32 %b, %c
+                %r = add i32 %y, %z
+                store i32 %r, ptr addrspace(1) %address";
+    assert_eq!(run(&(kernel(body) + others), "gfx900", &[4], 0), [0x70f]);
+    for (ir, cause) in [
+        ("@a = alias i8, ptr @a", "leads only to aliases"),
+        ("@a = alias i8, ptr @b", "@b is not defined"),
+        ("@a = weak alias i8, ptr @b", "another module may replace"),
+        ("@a = alias i8, getelementptr (i8, ptr @b, i64 1)", "anything but a whole"),
+    ] {
+        assert_in_order(&refusal(ir, "gfx900"), &[cause]);
+    }
+}

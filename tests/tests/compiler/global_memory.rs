@@ -94,3 +94,43 @@ fn old_ir_stores_to_a_buffer() {
     let two = 2f32.to_bits();
     GCN.into_iter().for_each(|cpu| assert_eq!(try_run(&ir, cpu, 3, &[0; 6], 0).unwrap(), [two, 0, two, 0, two, 0]));
 }
+
+#[test]
+fn an_initialiser_that_comes_to_a_number_is_one() {
+    let variables = "@pair = addrspace(1) global <2 x i32> bitcast (i64 u0x600000005 to <2 x i32>)
+        @distance = addrspace(1) global i64 sub (
+          i64 ptrtoint (ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @pair, i64 8) to i64),
+          i64 ptrtoint (ptr addrspace(1) @pair to i64))";
+    let body = "%at = getelementptr i32, ptr addrspace(1) @pair, i32 %id
+                %a = load i32, ptr addrspace(1) %at
+                %b = load i32, ptr addrspace(1) @distance
+                %r = mul i32 %a, %b
+                store i32 %r, ptr addrspace(1) %address";
+    assert_eq!(run(&(kernel(body) + variables), "gfx900", &[0, 0], 0), [40, 48]);
+}
+
+#[test]
+fn wide_integers_have_magnitudes_and_funnel_shifts() {
+    let (x, y) = (0xfedc_ba98_7654_3210_0f1e_2d3c_4b5a_6978_u128, 0x1357_9bdf_0246_8ace_1122_3344_5566_7788_u128);
+    let words = |value: u128| [0, 32, 64, 96].map(|shift| (value >> shift) as u32);
+    for n in [0, 1, 63, 64, 100, 127, 133] {
+        let by = n % 128;
+        for (call, expected) in [
+            ("abs(i128 %a, i1 false)", x.wrapping_neg()),
+            ("abs(i128 %b, i1 false)", y),
+            ("fshl(i128 %a, i128 %b, i128 %by)", x << by | y.unbounded_shr(128 - by)),
+            ("fshr(i128 %a, i128 %b, i128 %by)", x.unbounded_shl(128 - by) | y >> by),
+        ] {
+            let ir = kernel(&format!(
+                "%second = getelementptr i8, ptr addrspace(1) %data, i32 16
+                 %a = load i128, ptr addrspace(1) %data, align 4
+                 %b = load i128, ptr addrspace(1) %second, align 4
+                 %by = zext i32 %n to i128
+                 %r = call i128 @llvm.{call}
+                 store i128 %r, ptr addrspace(1) %data, align 4"
+            ));
+            let found = try_run(&ir, "gfx900", 1, &[words(x), words(y)].concat(), n).unwrap();
+            assert_eq!(found[..4], words(expected), "{call} by {n}");
+        }
+    }
+}

@@ -25,7 +25,11 @@ pub fn inline(context: &Context, function: &mut Function) -> Result<()> {
     splice(function, wanted, |w, value| {
         if w[value].op == Op::CALL {
             let (symbol, header, body) = callee(context.module, w, value)?;
-            let args = Values::from_slice(&w.args(value)[1..]);
+            let mut args = Values::from_slice(&w.args(value)[1..]);
+            // It cannot read the others, since `llvm.va_start` is refused.
+            if header.variadic {
+                args.truncate(body.arguments.len());
+            }
             if !args.iter().map(|&arg| w.ty(arg)).eq(body.arguments.iter().map(|it| body.ty(it.value))) {
                 return Err(mismatch(context.module, symbol, w.source));
             }

@@ -26,6 +26,8 @@ pub(super) struct SymbolState {
 pub(super) struct Symbols<'a> {
     ids: FxHashMap<Cow<'a, [u8]>, Symbol>,
     pub states: Vec<SymbolState>,
+    /// What each alias names.
+    pub aliases: FxHashMap<Symbol, Symbol>,
 }
 
 /// A parameter as it was written.
@@ -136,8 +138,9 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn check_symbols(&self) -> Result<()> {
-        for (global, state) in self.module.globals.iter().zip(&self.symbols.states) {
-            if state.pointer.is_some() && matches!(global.definition, Definition::Reserved) {
+        for ((global, state), symbol) in self.module.globals.iter().zip(&self.symbols.states).zip((0..).map(Symbol)) {
+            let is_empty = matches!(global.definition, Definition::Reserved);
+            if state.pointer.is_some() && is_empty && !self.symbols.aliases.contains_key(&symbol) {
                 let problem = if state.defined { "has no address" } else { "is not defined" };
                 return Err(Error::new(global.source, format!("@{} {problem}", global.name)));
             }
@@ -167,7 +170,7 @@ impl<'a> Reader<'a> {
                 | b"dllexport"
                 | b"unnamed_addr"
                 | b"local_unnamed_addr" => {}
-                word @ (b"thread_local" | b"alias" | b"ifunc") => {
+                word @ (b"thread_local" | b"ifunc") => {
                     return Err(start.error(format!("`{}` is not supported", word.escape_ascii())));
                 }
                 _ => {
@@ -206,7 +209,12 @@ impl<'a> Reader<'a> {
     fn variable(&mut self) -> Result<()> {
         let symbol = self.symbol()?;
         self.cursor.expect(b'=')?;
+        let is_replaceable = self.cursor.at_word("weak") || self.cursor.at_word("linkonce");
         let (scope, external) = self.scope()?;
+        if self.cursor.eat_word("alias") {
+            let pointer = self.alias(symbol, is_replaceable)?;
+            return self.define_symbol(symbol, pointer, scope);
+        }
         let pointer = self.pointer_type()?;
         let set_from_outside = self.cursor.eat_word("externally_initialized");
         let constant = self.cursor.eat_word("constant");

@@ -75,6 +75,7 @@ impl Reader<'_> {
                     self.lay_down(data, element, position + u64::from(at), step.min(width - at))?;
                 }
             }
+            Op::BITCAST if inst.ty.is_vector() => self.lay_down(data, inst.inline[0], position, width)?,
             Op::BITCAST | Op::TRUNC if !function.ty(inst.inline[0]).fits_u64() => {
                 let elementwise = inst.op == Op::TRUNC && inst.ty.is_vector();
                 (!elementwise).then(|| self.lay_down(data, inst.inline[0], position, width))??;
@@ -110,7 +111,14 @@ impl Reader<'_> {
                     return Some((None, addend.wrapping_sub((!is_zero).into()) & inst.ty.mask()));
                 }
                 Op::PTRADD | Op::ADD => addend = addend.wrapping_add(self.number(y)?),
-                Op::SUB => addend = addend.wrapping_sub(self.number(y)?),
+                Op::SUB => {
+                    let (symbol, less) = self.linkable(y)?;
+                    addend = addend.wrapping_sub(less);
+                    if symbol.is_some() {
+                        let (_, more) = self.linkable(x).filter(|&(other, _)| other == symbol)?;
+                        return Some((None, addend.wrapping_add(more) & inst.ty.mask()));
+                    }
+                }
                 _ => {
                     let operand = |&arg: &Value| Some((function.ty(arg), self.number(arg)?));
                     let operands: Vec<_> = function.args(value).iter().map(operand).collect::<Option<_>>()?;

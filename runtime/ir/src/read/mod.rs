@@ -1,5 +1,6 @@
 //! The reader of LLVM's textual IR. It checks types, phis and dominance, so what it returns is well formed.
 
+mod aliases;
 mod attributes;
 mod body;
 mod calls;
@@ -72,6 +73,7 @@ pub fn read(text: &[u8], target: &Target) -> Result<Module> {
         reader.entity()?;
     }
     reader.check_symbols()?;
+    reader.resolve_aliases()?;
     reader.apply_groups()?;
     reader.apply_metadata()?;
     Ok(reader.module)

@@ -32,6 +32,19 @@ impl Lowering<'_> {
                     if matches!(op, Op::UMIN | Op::SMIN) { (x, &args[1]) } else { (&args[1], x) };
                 self.choose(less, if_less, otherwise)
             }
+            Op::ABS => {
+                let zero = Values::from_elem(self.b.constant(Type::I64, 0), x.len());
+                let (negative, negated) =
+                    (self.wide_comparison(Op::ICMP_SLT, from, x, &zero), self.ripple(Op::SUB, &zero, x));
+                self.choose(negative, &negated, x)
+            }
+            Op::FSHL | Op::FSHR if from.bits().is_power_of_two() => {
+                let amount = self.b.resize(args[2][0], Type::I32, Op::ZEXT);
+                let amount = self.b.binary_with(Op::AND, amount, (from.bits() - 1).into());
+                let both = args[1].iter().chain(x).copied().collect();
+                let (shift, first) = if op == Op::FSHL { (Op::SHL, x.len()) } else { (Op::LSHR, 0) };
+                Values::from_slice(&self.shifted(shift, both, amount)[first..][..x.len()])
+            }
             Op::USUB_OVERFLOW => one(self.wide_comparison(Op::ICMP_ULT, from, x, &args[1])),
             Op::UADD_OVERFLOW => {
                 let sum = self.ripple(Op::ADD, x, &args[1]);
