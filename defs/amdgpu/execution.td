@@ -141,6 +141,8 @@ def QuirkUnsignedScratchBase       : Quirk<Before<GFX12>>;
 def QuirkAlignedGlobal  : Quirk<Before<GFX7>>;
 def QuirkAlignedLds     : Quirk<Before<GFX9>>;
 def QuirkAlignedScratch : Quirk<Before<GFX9>>;
+// Outside CU mode, an access to the LDS of more than a word must be aligned to its size.
+def QuirkAlignedWideLds : Quirk<Between<GFX10, GFX10_3>>;
 // FLAT_SCRATCH is not an address: its low half is a lane's size, and its high half an offset in units of 256 bytes.
 def QuirkFlatScratchOffset : Quirk<Before<GFX9>>;
 // ds_permute and ds_bpermute stay within each 32 lanes.

@@ -48,8 +48,7 @@ let when = Before<GFX9> in {
   def HiddenSharedBase  : HiddenArgument<"shared_base", 196, 4, ?, ?>;
 }
 
-let onRequest = true in
-def HiddenQueuePtr : HiddenArgument<"queue_ptr", 200, 8, ?, ?>;
+def HiddenQueuePtr : RuntimeService<"queue_ptr", 200, "amdgpu-no-queue-ptr", ?, ?>;
 
 // In code object version 2 the same two halves are read from the queue.
 class QueueField<int offset_> { int offset = offset_; }

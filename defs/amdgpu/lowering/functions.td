@@ -4,6 +4,24 @@
 defvar Approximately = [(mayApproximate $root)];
 defvar Flushing = (unless (keepsDenormals));
 
+// Approximations that give the largest number, or zero, in place of an infinity.
+let trapClass = FloatTrap in {
+  def amdgcn_rsq_clamp : Operation<AnyFloat, Float1>, Amdgcn<"rsq.clamp">;
+  def amdgcn_log_clamp : Operation<AnyFloat, Float1>, Amdgcn<"log.clamp">;
+  def amdgcn_rcp_legacy : Operation<f32, [f32]>, Amdgcn<"rcp.legacy">;
+  def amdgcn_rsq_legacy : Operation<f32, [f32]>, Amdgcn<"rsq.legacy">;
+  def amdgcn_fdiv_fast : Operation<f32, [f32, f32]>, Amdgcn<"fdiv.fast">;
+}
+def : Expand<(amdgcn_rsq_clamp f32:$a), (replace_infinity (amdgcn_rsq $a), 0x7f7fffff)>;
+def : Expand<(amdgcn_rsq_clamp f64:$a), (replace_infinity (amdgcn_rsq $a), 0x7fefffffffffffff)>;
+def : Expand<(amdgcn_log_clamp f32:$a), (replace_infinity (amdgcn_log $a), 0x7f7fffff)>;
+def : Expand<(amdgcn_rcp_legacy $a), (replace_infinity (amdgcn_rcp $a), 0)>;
+def : Expand<(amdgcn_rsq_legacy $a), (replace_infinity (amdgcn_rsq $a), 0)>;
+// A denominator above 2^96 is scaled by 2^-32, so that its inverse is no denormal.
+def : Expand<(amdgcn_fdiv_fast $a, $b),
+             (fmul (select (fcmp_ogt (fabs $b), 0x6f800000), (f32 0x2f800000), "1.0"):$scale,
+                   (fmul $a, (amdgcn_rcp (fmul $b, $scale))))>;
+
 // Division, correctly rounded: Newton steps on operands that v_div_scale has moved away from the ends of the range.
 // The steps need denormals.
 defvar Negated = (NEG 1);

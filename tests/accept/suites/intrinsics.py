@@ -27,6 +27,9 @@ def arithmetic() -> Iterator[tuple[str, str, list[str]]]:
     for name in ("rcp", "rsq", "fract", "frexp.mant"):
         yield f"{name}.f64", "double", ["double"]
         yield f"{name}.f16", "half", ["half"]
+    for name in ("rcp.legacy", "rsq.legacy", "log.clamp.f32"):
+        yield name, "float", ["float"]
+    yield "fdiv.fast", "float", ["float"] * 2
     yield "frexp.exp.i32.f64", WORD, ["double"]
     yield "frexp.exp.i16.f16", "i16", ["half"]
     yield "class.f16", "i1", ["half", WORD]

@@ -80,3 +80,35 @@ fn a_generic_pointer_knows_its_memory() {
         assert_eq!(results("i32 %n", 1u32.into(), body, target), [5, 3, 1], "{target}");
     }
 }
+
+#[test]
+fn a_wide_generic_access_may_land_anywhere_in_the_lds() {
+    let body = "%local = addrspacecast ptr addrspace(3) @shared to ptr
+                %odd = getelementptr i32, ptr %local, i32 1
+                %global = addrspacecast ptr addrspace(1) %out to ptr
+                %is.local = icmp ne i32 %n, 0
+                %p = select i1 %is.local, ptr %odd, ptr %global
+                store volatile <2 x i32> <i32 4, i32 5>, ptr %p, align 4
+                %pair = load volatile <2 x i32>, ptr %p, align 4
+                %r = call i32 @llvm.vector.reduce.add(<2 x i32> %pair)";
+    for target in ALL[1..].iter().chain(&["gfx1010", "gfx1010 +cumode"]) {
+        assert_eq!(results("i32 %n", 1u32.into(), body, target), [9; 3], "{target}");
+    }
+}
+
+#[test]
+fn the_hidden_arguments_that_a_kernel_may_read_are_asked_for() {
+    let listed = |parameter: &str, attribute: &str| {
+        let ir = format!(
+            "define amdgpu_kernel void @k(ptr addrspace(1) %out, {parameter}) {attribute} {{
+               %hidden = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+               store ptr addrspace(4) %hidden, ptr addrspace(1) %out
+               ret void
+             }}"
+        );
+        let text = assembly(&ir, "gfx900");
+        ["hidden_queue_ptr", "hidden_dynamic_lds_size"].map(|kind| text.contains(kind))
+    };
+    assert_eq!(listed("i32 %n", ""), [true, false]);
+    assert_eq!(listed("ptr addrspace(3) %lds", "\"amdgpu-no-queue-ptr\""), [false, true]);
+}

@@ -67,6 +67,11 @@ pub fn of(env: &Environment) -> Target {
         {
             own.enough_alignment = 1;
         }
+        // A generic access that lands in the LDS is under its rules, and has no form for two separate words.
+        let is_wide_strict = Quirk::AlignedWideLds.when.holds(subtarget) && !subtarget.has(feature::CUMODE);
+        if row == AddressSpace::Generic && (Quirk::AlignedLds.when.holds(subtarget) || is_wide_strict) {
+            own.enough_alignment = own.widest_access;
+        }
     }
     target
 }

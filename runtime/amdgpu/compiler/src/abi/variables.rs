@@ -96,7 +96,9 @@ impl Interface<'_> {
     /// The hidden arguments that a function asks for by reading any.
     pub(super) fn hidden_use(&self, context: &Context) -> HiddenUse {
         let uses = HiddenUse::unless_waived(|name| context.header.attributes.get(name).is_some());
-        if self.dynamic_lds { uses.with(HiddenArgument::DynamicLdsSize) } else { uses }
+        let mut types = context.header.params.iter().filter_map(|param| param.ty);
+        let is_given_lds = types.any(|ty| ty.is_pointer() && ty.space() == AddressSpace::Local.number);
+        if self.dynamic_lds || is_given_lds { uses.with(HiddenArgument::DynamicLdsSize) } else { uses }
     }
 }
 

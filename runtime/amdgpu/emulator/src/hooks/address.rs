@@ -77,11 +77,11 @@ impl Machine<'_, '_> {
             return Ok(access);
         }
         let low = self.row(operands.vaddr, 0);
-        let scale = if self.inst.modifiers.has(modifier::SCALE_OFFSET) { bytes as u64 } else { 1 };
+        self.refuse_scaling()?;
         match how {
             Addressing::GlobalAddress if self.operand(operands.saddr).reg().is_some() => {
                 let base = self.scalar64(operands.saddr).wrapping_add_signed(offset);
-                access.set(|lane| base.wrapping_add(u64::from(low[lane]) * scale));
+                access.set(|lane| base.wrapping_add(u64::from(low[lane])));
                 self.refuse_apertures(&access)?;
             }
             Addressing::GlobalAddress => {
@@ -114,8 +114,7 @@ impl Machine<'_, '_> {
                 self.check_flat_scratch()?;
                 let base = self.scalar(operands.saddr);
                 let start = base.wrapping_add(offset as u32);
-                access
-                    .set(|lane| PRIVATE_APERTURE | u64::from(start.wrapping_add(low[lane].wrapping_mul(scale as u32))));
+                access.set(|lane| PRIVATE_APERTURE | u64::from(start.wrapping_add(low[lane])));
                 self.refuse_negative(&access, Quirk::UnsignedScratchBase, |lane| low[lane] | base)?;
             }
             Addressing::BufferAddress => self.buffer(&mut access, operands, offset as u32)?,
@@ -216,12 +215,24 @@ impl Machine<'_, '_> {
         access.refuse(|lane| (base(lane) as i32) < 0 && (access.addresses[lane] as i32) >= 0, why)
     }
 
+    pub(super) fn aligns_wide_lds(&self) -> bool {
+        self.setup.has(Quirk::AlignedWideLds) && !self.setup.kernel.subtarget.has(feature::CUMODE)
+    }
+
+    pub(super) fn refuse_scaling(&self) -> Result<(), Stop> {
+        match self.inst.modifiers.has(modifier::SCALE_OFFSET) {
+            true => Err(Fault::Instruction.because("the processor has no 'scale_offset'")),
+            false => Ok(()),
+        }
+    }
+
     fn check_alignment(&self, access: &Access) -> Result<(), Stop> {
         let whole = access.bytes.next_power_of_two() as u64;
         let rules =
             [(Quirk::AlignedLds, whole), (Quirk::AlignedScratch, whole.min(4)), (Quirk::AlignedGlobal, whole.min(4))];
         let [shared, private, global] =
             rules.map(|(quirk, alignment)| if self.setup.has(quirk) { alignment } else { 1 });
+        let shared = if whole > 4 && self.aligns_wide_lds() { whole } else { shared };
         let needed = |address| match address & APERTURE {
             SHARED_APERTURE => shared,
             PRIVATE_APERTURE => private,

@@ -163,9 +163,9 @@ impl Machine<'_, '_> {
 
     pub(super) fn run_scalar_load(&mut self, hook: &hook::ScalarLoad) -> Outcome {
         let bytes = hook.bytes as usize;
-        let scale = if self.inst.modifiers.has(modifier::SCALE_OFFSET) { bytes as i64 } else { 1 };
-        let offset = self.operand(hook.soffset).imm().unwrap_or_else(|| i64::from(self.scalar(hook.soffset)) * scale)
-            + self.offset();
+        self.refuse_scaling()?;
+        let offset =
+            self.operand(hook.soffset).imm().unwrap_or_else(|| self.scalar(hook.soffset).into()) + self.offset();
         let (base, length) = if self.operand(hook.sbase).reg().is_some_and(|base| base.size > 2) {
             let (base, shape) = self.descriptor(hook.sbase);
             (base.address(), clip(bytes, (shape.records() * base.stride().max(1)).saturating_sub(offset as u64)))

@@ -16,7 +16,7 @@ impl Machine<'_, '_> {
     #[inline(always)]
     fn find_in_lds(&self, vaddr: Option<u8>, offset: i64, offsets: &mut Row) -> Option<()> {
         let has_rules = self.setup.has(Quirk::AlignedLds) || self.setup.has(Quirk::UnsignedLdsBase);
-        if has_rules || self.setup.kernel.subtarget.has(feature::LDS_REQUIRES_M0) {
+        if has_rules || self.aligns_wide_lds() || self.setup.kernel.subtarget.has(feature::LDS_REQUIRES_M0) {
             return None;
         }
         offsets.iter_mut().zip(self.vector(vaddr, 0)?).for_each(|(sum, base)| *sum = base.wrapping_add(offset as u32));
