@@ -5,7 +5,7 @@ let allocatable = true in {
     def SGPR : RegisterFile<"an SGPR", 0, 106, "s">;
   let perLane = true, stricterWith = FeatureAlignedVgprs, stricterAlignment = 2 in {
     def VGPR : RegisterFile<"a VGPR", 256, 256, "v">;
-    def AGPR : RegisterFile<"an AGPR", 512, 256, "a">;
+    def AGPR : RegisterFile<"an AGPR", 512, 256, "a"> { let otherPrefix = "acc"; }
   }
 }
 let alignment = 4 in

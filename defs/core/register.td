@@ -8,6 +8,8 @@ class RegisterFile<string what, int firstUnit, int units, string text = ""> {
   int count = units;
   // With a prefix such as "v", its registers are written v7, and tuples v[4:7].
   string prefix = text;
+  // Another that the assembler takes.
+  string otherPrefix = text;
   int unitBits = 32;
   // An integer narrower than a unit is kept with its sign extended, and a condition as 0 or 1. So a pattern may
   // give it to an operand of a wider type, and must leave its result in the same way.

@@ -6,6 +6,12 @@ pub mod machine {
     opsmith_macros::include_target!(semantics);
 }
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+#[doc = include_str!("../../docs/emulator.md")]
+#[doc = include_str!("../../docs/tablegen.md")]
+struct Manual;
+
 #[cfg(test)]
 #[allow(dead_code)]
 mod isa {

@@ -15,7 +15,9 @@
 //! ```
 
 mod build;
+#[doc(hidden)]
 pub mod emit;
+#[doc(hidden)]
 pub mod model;
 mod output;
 mod rust;

@@ -161,11 +161,12 @@ class Long<list<FormatItem> result, bit selects, list<FormatItem> select = Vop3O
 
 // The families. An instruction with a short form has that form's number, and its long forms add to it.
 
-class Vop1Family<list<FormatItem> select = Vop3OpSel, bit selects = false> : Family<[
+class Vop1Family<list<FormatItem> select = Vop3OpSel, bit selects = false,
+                 list<Format> sdwa = Sdwa<Vop1Word, false>.all> : Family<[
   FormFormats<E32, Short<"VOP1", Vop1Word>.all, true>,
   FormFormats<E64, Long<Vop3Result, selects, select>.gfx6 # Long<Vop3Result, selects, select>.gfx10, true, 0x180>,
   FormFormats<E64, Long<Vop3Result, selects, select>.gfx8, true, 0x140>,
-  FormFormats<SDWA, Sdwa<Vop1Word, false>.all, true>,
+  FormFormats<SDWA, sdwa, true>,
   FormFormats<DPP, Dpp<Vop1Word>.all, true>,
   FormFormats<DPP8, Dpp8<Vop1Word>.all, true>,
   FormFormats<E64_DPP, Long<Vop3Result, selects, select>.dpp, true, 0x180>,
@@ -200,6 +201,10 @@ class Vop3Family<Long formats> : Family<[
   FormFormats<E64, formats.all>, FormFormats<E64_DPP, formats.dpp, true>, FormFormats<E64_DPP8, formats.dpp8, true>]>;
 def Vop3 : Vop3Family<Long<Vop3Result, true>>;
 def Vop3WithCarry : Vop3Family<Long<Vop3Carry, false>>;
+
+// On gfx940 a conversion from floats of eight bits picks them by SDWA, and always writes all of its result.
+def Vop1PicksSource : Vop1Family<sdwa = [NarrowFormat<"SDWA", 8, Since<GFX940>,
+  Vop1Word # Sdwa9Src0 # SdwaClamp # [Mod<OMOD, 47, 46>, Fixed<42, 40, 6>, Fixed<44, 43>, Fixed<63, 63>] # SdwaSources, 2>]>;
 
 // On gfx12 a conversion of a float of eight bits picks its byte where others pick halves.
 def Vop1ReadsByte : Vop1Family<[Mod<BYTE_SEL, 12, 12>, Mod<BYTE_SEL, 11, 11, 1>, Fixed<14, 13>]>;

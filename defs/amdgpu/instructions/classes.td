@@ -17,6 +17,7 @@ def IgnoresExec : InstructionFlag<"It does the same whichever lanes are active, 
 def HasMixedSources : InstructionFlag<"OP_SEL_HI says which of its f32 sources are given as f16.">;
 def HasOneScalarSource : InstructionFlag<"It reads one scalar at most, even where others may read two.">;
 def HasFreeLaneSelect : InstructionFlag<"M0 as its second source does not use the constant bus.">;
+def HasEvenData : InstructionFlag<"Its one register must be even, where tuples of VGPRs must be.">;
 def HasReversedSources : InstructionFlag<"The hardware swaps its sources, so the first cannot be lds_direct.">;
 
 class GcnInstruction<dag written, dag read, Family kind, list<Entry> entries> : Instruction<written, read> {

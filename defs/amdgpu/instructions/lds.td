@@ -221,7 +221,7 @@ let uses = [EXEC, M0], hasSideEffects = true, options = [Option<OFFSET>, Forced<
       [From<GFX6, 0x3f>, From<GFX8, 0xbf>, Removed<GFX90A>, From<GFX10, 0x3f>, Removed<GFX12>]>;
   def DS_ADD_GS_REG_RTN : DS<(outs VData<i64>:$vdst), (ins VData<i32>:$vdata), ?, [From<GFX11, 0x7a>, Removed<GFX12>]>;
   def DS_SUB_GS_REG_RTN : DS<(outs VData<i64>:$vdst), (ins VData<i32>:$vdata), ?, [From<GFX11, 0x7b>, Removed<GFX12>]>;
-  let family = DsGws in {
+  let family = DsGws, flags = [IsLDS, HasEvenData] in {
     def DS_GWS_INIT : DS<(outs), (ins VData<i32>:$vdata), ?,
         [From<GFX6, 0x19>, From<GFX8, 0x99>, From<GFX10, 0x19>, Removed<GFX12>]>;
     def DS_GWS_SEMA_V : DS<(outs), (ins), ?, [From<GFX6, 0x1a>, From<GFX8, 0x9a>, From<GFX10, 0x1a>, Removed<GFX12>]>;

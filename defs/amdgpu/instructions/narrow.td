@@ -21,9 +21,11 @@ foreach next = [0, 1] in {
   defvar f8 = ["FP8", "BF8"][next];
   defvar early = [Option<CLAMP, Before<GFX10>>, Option<OMOD, Before<GFX10>>];
   def V_CVT_F32_ # f8 : Conversion<[f32, i32], Vop1,
-      [From<GFX940, !add(0x54, next)>, From<GFX12, !add(0x6c, next), as = Vop1ReadsByte>], early # [Option<BYTE_SEL>]>;
+      [From<GFX940, !add(0x54, next), as = Vop1PicksSource>, From<GFX12, !add(0x6c, next), as = Vop1ReadsByte>],
+      early # [Option<BYTE_SEL>]>;
   def V_CVT_PK_F32_ # f8 : Conversion<[v2f32, i32], Vop1,
-      [From<GFX940, !add(0x56, next)>, From<GFX12, !add(0x6e, next)>], early # [Option<OP_SEL, Since<GFX12>>]>;
+      [From<GFX940, !add(0x56, next), as = Vop1PicksSource>, From<GFX12, !add(0x6e, next)>],
+      early # [Option<OP_SEL, Since<GFX12>>]>;
   def V_CVT_PK_ # f8 # _F32 : Insertion<[i32, f32, f32], Vop3,
       [From<GFX940, !add(0x2a2, next)>, From<GFX12, !add(0x369, next)>]>;
   def V_CVT_SR_ # f8 # _F32 : Insertion<[i32, f32, i32], Vop3,

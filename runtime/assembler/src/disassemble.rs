@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use opsmith_mc::{Accepts, Names, Operand, OperandInfo, Subtarget};
+use opsmith_mc::{Accepts, Inst, Names, Operand, OperandInfo, Subtarget};
 use opsmith_object::{Object, Place, Relocation, Section, Symbol, elf};
 
 use crate::instruction::{print_word, write_encoding};
@@ -75,6 +75,9 @@ pub fn disassemble(
             out,
         };
         printer.section(&symbols, &opening);
+    }
+    if object.sections.iter().any(|section| section.address != 0) {
+        out.push_str("\t.error\t\"this text is of a linked file, and holds addresses that are right only there\"\n");
     }
 }
 
@@ -202,7 +205,8 @@ impl Printer<'_> {
     fn decode(&self, mut at: usize, end: usize) -> Vec<(usize, Option<opsmith_mc::Decoded>)> {
         let mut packets = Vec::new();
         while at < end {
-            let packet = self.subtarget.decode(&self.section.data[at..end]).ok();
+            let is_refused = |inst: &Inst| self.conventions.refused_modifiers.iter().any(|it| inst.modifiers.has(it.0));
+            let packet = self.subtarget.decode(&self.section.data[at..end]).ok().filter(|it| !is_refused(&it.inst));
             packets.push((at, packet));
             at += packet.map_or(self.conventions.instruction_align as usize, |packet| packet.size);
         }

@@ -248,7 +248,8 @@ impl Reader<'_> {
             ".end" => self.exit = Some(Exit::File),
             ".include" => {
                 let (path, bytes) = self.included(cursor)?;
-                self.nested(start, bytes.len(), |this| this.file(&path, &String::from_utf8_lossy(&bytes)))?;
+                let text = str::from_utf8(&bytes).map_err(|_| start.problem(format!("{path} is not UTF-8")))?;
+                self.nested(start, bytes.len(), |this| this.file(&path, text))?;
             }
             ".incbin" => {
                 let (_, bytes) = self.included(cursor)?;

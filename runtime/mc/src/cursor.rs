@@ -280,6 +280,7 @@ fn float_prefix(text: &str) -> Option<(f64, usize)> {
 }
 
 /// The float such as `0x1.8p-3` that `text` starts with, rounded to the nearest double, and its length.
+#[doc(hidden)]
 pub fn hex_float(text: &str) -> Option<(f64, usize)> {
     let (digits, rest) = text.strip_prefix("0x").or(text.strip_prefix("0X"))?.split_once(['p', 'P'])?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));

@@ -100,6 +100,9 @@ fn write_expected(f: &mut fmt::Formatter<'_>, isa: &Isa, info: &OperandInfo, siz
     ];
     choices.extend(constants.iter().find(|(kind, _)| info.accepts.has(*kind)).map(|(_, text)| text.to_string()));
     match choices.split_last() {
+        Some((last, [])) if info.ty == crate::ValueType::I1 => {
+            write!(f, "expected {last}, for a mask of {} lanes", 32 * u32::from(size))
+        }
         Some((last, [])) => write!(f, "expected {last}"),
         Some((last, rest)) => write!(f, "expected {} or {last}", rest.join(", ")),
         None => f.write_str("no operand is possible here"),

@@ -33,6 +33,7 @@ mod register_code;
 mod search;
 mod spelling;
 mod subtarget;
+#[doc(hidden)]
 pub mod tables;
 
 pub use cursor::{Cursor, Expressions, Mismatch, Value, hex_float};

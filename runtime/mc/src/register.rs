@@ -78,6 +78,8 @@ pub struct RegisterFileInfo {
     pub description: &'static str,
     /// What its registers' numbers follow in assembly; empty if they only have names.
     pub prefix: &'static str,
+    /// Another prefix that is read, but never printed.
+    pub other_prefix: &'static str,
     /// Its first unit.
     pub first: u16,
     /// How many units it has on the generation with the most.

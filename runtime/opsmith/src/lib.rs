@@ -49,7 +49,7 @@ pub use opsmith_tablegen as tablegen;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub mod r600 {
-    pub use opsmith_r600::{Argument, Launch, RunError, Stats, run};
+    pub use opsmith_r600::{Argument, Launch, RunError as Error, Stats, run};
 }
 
 /// The emulator of RISC-V.

@@ -39,6 +39,7 @@ fn the_command_line_describes_itself() {
     assert!(run("opsmith compile -mcpu=help", here).contains("tahiti"));
     assert!(run("opsmith completions bash", here).contains("--trap-unreachable"));
     assert!(run("CLICOLOR_FORCE=1 NO_COLOR= opsmith compile missing.ll", here).starts_with("\x1b["));
+    assert!(run("echo s_what | CLICOLOR_FORCE=1 NO_COLOR= opsmith mc", here).contains(":1:1: \x1b["));
     assert!(run("NO_COLOR=1 opsmith compile missing.ll", here).starts_with("error: cannot read"));
 }
 

@@ -25,6 +25,9 @@ use opsmith_mc::{Cursor, Dialect, Error, Inst, Mismatch, Parts, Subtarget};
 
 opsmith_macros::include_target!(isa);
 
+/// The operand of a matrix product that holds the sums which it is added to.
+pub const SUMS: usize = 3;
+
 struct Gcn;
 
 static DIALECT: Gcn = Gcn;

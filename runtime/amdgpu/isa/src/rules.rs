@@ -2,11 +2,24 @@
 
 use opsmith_mc::{Accepts, Error, Inst, Operand, Reg, Subtarget};
 
-use crate::{ISA, feature, file, flag, form, op, reg};
+use crate::table::DualIssue;
+use crate::{ISA, SUMS, feature, file, flag, form, op, reg};
 
 pub fn check(subtarget: &Subtarget, inst: &Inst, partner: Option<&Inst>) -> Result<(), Error> {
-    let is_plain = !ISA.is(inst.opcode, flag::VALU) || partner.is_none() && is_plain(inst);
-    if is_plain { Ok(()) } else { check_vector(subtarget, inst, partner) }
+    if !ISA.is(inst.opcode, flag::VALU) {
+        return check_even_data(subtarget, inst);
+    }
+    if partner.is_none() && is_plain(inst) { Ok(()) } else { check_vector(subtarget, inst, partner) }
+}
+
+fn check_even_data(subtarget: &Subtarget, inst: &Inst) -> Result<(), Error> {
+    let is_bound = ISA.is(inst.opcode, flag::EVEN_DATA) && subtarget.has(feature::ALIGNED_VGPRS);
+    match inst.operands.first() {
+        Some(Operand::Reg(data)) if is_bound && data.unit % 2 != 0 => {
+            Err(Error::rule(Some(0), "this register's number must be even"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Whether no rule can be broken, as with most instructions: it is no matrix product, and at most one thing that it
@@ -114,7 +127,6 @@ fn check_lds_direct(inst: &Inst) -> Result<(), Error> {
 
 /// A product of several passes writes the start of its result before it has read the end of its sums.
 fn check_sums(inst: &Inst) -> Result<(), Error> {
-    const SUMS: usize = 3;
     match (inst.operands[0].reg(), inst.operands.get(SUMS).and_then(|sums| sums.reg())) {
         (Some(result), Some(sums)) if sums.size > 4 && sums != result && sums.overlaps(result) => {
             Err(Error::rule(Some(SUMS), "the sums must be the result's registers, or none of them"))
@@ -133,7 +145,9 @@ fn check_pair(subtarget: &Subtarget, first: &Inst, second: &Inst) -> Result<(), 
     }
     let vgpr =
         |inst: &Inst, index: usize| inst.operands.get(index)?.reg().filter(|&it| ISA.file(file::VGPR).contains(it));
-    for (index, banks) in [(1, 4), (2, 4), (3, 2)] {
+    // A third source is read where the results are written.
+    let (sources, results) = (DualIssue::ALL[0].source_banks, DualIssue::ALL[0].result_banks);
+    for (index, banks) in [(1, sources), (2, sources), (3, results)] {
         if vgpr(first, index).zip(vgpr(second, index)).is_some_and(|(x, y)| x.unit % banks == y.unit % banks) {
             return Err(Error::rule(
                 Some(index),

@@ -10,6 +10,7 @@ fn on(cpu: &str) -> Environment {
 fn assemble(source: &str) -> Assembled {
     let include = |name: &str| match name {
         "two.s" => Ok(b".byte 2".to_vec()),
+        "latin1.s" => Ok(b".ascii \"caf\xe9\"".to_vec()),
         "itself.s" => Ok(b".include \"itself.s\"".to_vec()),
         _ => Err(std::io::ErrorKind::NotFound.into()),
     };
@@ -226,4 +227,16 @@ fn a_written_kernel_links_loads_and_disassembles() {
     let kernel = &loaded.kernels[0];
     assert_eq!((kernel.name.as_str(), kernel.vgprs, kernel.kernarg_bytes), ("k", 8, 8));
     assert_eq!(loaded.functions()[0].2.len(), 12);
+}
+
+#[test]
+fn what_would_change_on_the_way_is_refused() {
+    refused(".include \"latin1.s\"", "1:1: latin1.s is not UTF-8");
+    let linked = assembly::link(assemble("s_endpgm").object).unwrap();
+    let again = assemble(&assembly::disassemble(&linked, "", false).unwrap());
+    assert!(again.diagnostics.iter().any(|it| it.message.contains("a linked file")), "{:?}", again.diagnostics);
+
+    let scaled = assembly::assemble(&on("gfx1200"), ".long 0xee068000, 0x00010000, 0", &Options::default()).object;
+    let text = assembly::disassemble(&scaled.to_relocatable().unwrap(), "", false).unwrap();
+    assert!(text.contains(".long\t0xee068000"), "{text}");
 }

@@ -9,6 +9,7 @@ use crate::{Cursor, Error, Inst, MAX_OPERANDS, Mismatch, Operand, Reg, Subtarget
 
 /// The most modifiers whose places are remembered for messages.
 const REMEMBERED: usize = 8;
+pub(super) const NO_SUCH_MODIFIER: &str = "the instruction has no such modifier on this processor";
 
 /// Where the parts of an instruction were written.
 #[derive(Clone, Copy)]
@@ -132,7 +133,9 @@ impl<'a, 'text> Matcher<'a, 'text> {
         let mut seen = 0u64;
         let mut conditional = None;
         while !self.is_at_end() {
-            self.cursor.eat(',');
+            if self.cursor.eat(',') && self.is_at_end() {
+                break;
+            }
             let at = self.cursor.position();
             let key = self.cursor.word();
             if self.keyed_operand(key)? {
@@ -205,7 +208,7 @@ impl<'a, 'text> Matcher<'a, 'text> {
         }
         let is_word = key.starts_with(|first: char| first.is_ascii_alphabetic()) && self.register_at(at).is_none();
         Err(failure.unwrap_or_else(|| match is_word {
-            true => Mismatch::at(at, "the instruction has no such modifier on this processor"),
+            true => Mismatch::at(at, NO_SUCH_MODIFIER),
             false => Mismatch::at(at, "the instruction takes fewer operands"),
         }))
     }

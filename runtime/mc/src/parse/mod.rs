@@ -12,7 +12,7 @@ use crate::error::Problem;
 use crate::subtarget::nearest;
 use crate::tables::{Encoding, Slot};
 use crate::{Cursor, Expressions, Fixup, Form, Inst, Mismatch, Opcode, Subtarget};
-use matcher::{Match, Matcher};
+use matcher::{Match, Matcher, NO_SUCH_MODIFIER};
 
 /// An instruction that was read from text, and has passed every check.
 #[derive(Clone, Copy)]
@@ -118,7 +118,8 @@ impl Subtarget {
                 }
             }
         }
-        for resolved in rows.map(|row| Resolved::new(self.isa, row)) {
+        let rows = rows.map(|row| Resolved::new(self.isa, row));
+        for resolved in rows.clone() {
             cursor.rewind(operands);
             let mut matcher = Matcher::new(self, resolved, cursor, start);
             matcher.is_terse = resolved.slots().any(|slot| self.may_omit(slot));
@@ -131,7 +132,22 @@ impl Subtarget {
                 _ => {}
             }
         }
-        Err(best.map_or_else(|| fail(self.unavailable(written, name, second.is_some())), |(mismatch, _)| mismatch))
+        let Some((mismatch, _)) = best else { return Err(fail(self.unavailable(written, name, second.is_some()))) };
+        // If some encoding has the modifier, the fault is in what that one does not take.
+        if matches!(mismatch.cause, Cause::Problem(Problem::Rule(NO_SUCH_MODIFIER))) {
+            cursor.rewind(mismatch.at);
+            let key = cursor.word();
+            if let Some(resolved) = rows.clone().find(|&resolved| self.has_modifier(resolved, key)) {
+                cursor.rewind(operands);
+                return Matcher::new(self, resolved, cursor, start).run(word).map_err(|(mismatch, _)| mismatch);
+            }
+        }
+        Err(mismatch)
+    }
+
+    fn has_modifier(&self, resolved: Resolved, key: &str) -> bool {
+        let mut spellings = resolved.modifiers().flat_map(|slot| self.isa.spellings[usize::from(slot.spellings)]);
+        spellings.any(|spelling| is_same(spelling.key, key) && self.meets(spelling.when))
     }
 
     fn may_omit(&self, slot: &Slot) -> bool {
@@ -176,7 +192,12 @@ impl Subtarget {
         indices.dedup();
         let names = indices.into_iter().map(|index| self.isa.text(self.isa.mnemonics[index].0));
         let short = written.get(..LONGEST_MNEMONIC).unwrap_or(written).to_ascii_lowercase();
-        format!("unknown instruction '{written}'; the nearest is '{}'", nearest(&short, names))
+        match nearest(&short, names) {
+            near if strsim::damerau_levenshtein(&short, near) * 3 <= short.len().max(near.len()) => {
+                format!("unknown instruction '{written}'; the nearest is '{near}'")
+            }
+            _ => format!("unknown instruction '{written}'"),
+        }
     }
 
     /// Says which processors have an instruction that this one lacks.

@@ -31,16 +31,35 @@ impl Matcher<'_, '_> {
             let in_file = self.subtarget.isa.file_of(reg).is_some_and(|file| slot.info.files.contains(file));
             return if in_file { Ok(reg.into()) } else { Err(self.expected(slot, at)) };
         }
-        let Some((mark, closing)) = self.opening_mark() else { return self.constant(slot, in_bars) };
+        let Some((mark, closing)) = self.opening_mark() else { return self.constant(slot, in_bars, 0) };
         let mut slots = self.resolved.modifiers();
         let taken = slots.find(|it| it.mark.is_some_and(|(its, _)| its == mark) && slot.info.takes(it.modifier));
         let Some(taken) = taken.filter(|_| outer >> mark as u8 == 0) else {
-            return Err(Mismatch::at(at, "this operand cannot have this modifier here"));
+            let folded = self.signed_constant(slot, (mark, closing), outer);
+            return folded.ok_or(Mismatch::at(at, "this operand cannot have this modifier here"));
         };
         self.inst.modifiers.set_bit(taken.modifier, slot.info.modifier_bit.into(), true);
         let operand = self.marked(slot, closing == Some('|'), outer | 1 << mark as u8)?;
         closing.map_or(Ok(()), |closing| self.cursor.expect(closing))?;
         Ok(operand)
+    }
+
+    /// A constant inside marks that this encoding has no bits for, with the sign that they give it.
+    #[cold]
+    fn signed_constant(&mut self, slot: &'static Slot, first: (Mark, Option<char>), outer: u8) -> Option<Operand> {
+        let general = self.subtarget.isa.operands(self.inst.opcode).iter().find(|it| it.name == slot.info.name)?;
+        let mut marks = 0u8;
+        let openings = [Some(first), self.opening_mark()];
+        for &(mark, _) in openings.iter().flatten() {
+            let mut rows = self.subtarget.isa.modifiers.iter();
+            let is_taken = rows.any(|row| row.mark.is_some_and(|it| it.0 == mark) && general.takes(row.modifier));
+            (is_taken && mark != Mark::Call && (outer | marks) >> mark as u8 == 0).then_some(())?;
+            marks |= 1 << mark as u8;
+        }
+        let mut closings = openings.iter().flatten().rev().filter_map(|opening| opening.1).peekable();
+        let is_symbolic = self.register().ok()?.is_some() || slot.info.ty.count != 1;
+        let constant = (!is_symbolic).then(|| self.constant(slot, closings.peek() == Some(&'|'), marks).ok())??;
+        closings.all(|closing| self.cursor.eat(closing)).then_some(constant)
     }
 
     /// Passes over the start of a mark, if one is next, and gives what ends it.
@@ -109,7 +128,8 @@ impl Matcher<'_, '_> {
         }
         let (isa, at, word) = (self.subtarget.isa, self.cursor.position(), self.cursor.peek_word());
         let (prefix, digits) = word.split_at(word.bytes().position(|it| it.is_ascii_digit()).unwrap_or(word.len()));
-        if let Some(file) = isa.register_files.iter().find(|file| is_same(file.prefix, prefix))
+        let is_named = |file: &&RegisterFileInfo| is_same(file.prefix, prefix) || is_same(file.other_prefix, prefix);
+        if let Some(file) = isa.register_files.iter().find(is_named)
             && digits.bytes().all(|byte| byte.is_ascii_digit())
         {
             self.cursor.advance(word.len());
@@ -178,17 +198,21 @@ impl Matcher<'_, '_> {
         Ok(Operand::Imm(value * step))
     }
 
-    fn constant(&mut self, slot: &'static Slot, in_bars: bool) -> Result<Operand, Mismatch> {
+    /// `marks` has a bit for each kind of mark that is to change its sign.
+    fn constant(&mut self, slot: &'static Slot, in_bars: bool, marks: u8) -> Result<Operand, Mismatch> {
         let (subtarget, at) = (self.subtarget, self.cursor.position());
         if !slot.info.accepts.has(Accepts::INLINE) && !slot.info.accepts.has(Accepts::LITERAL) {
             return Err(self.expected(slot, at));
         }
         let forced = self.cursor.eat_call("lit");
-        let number = self.cursor.number(in_bars && !forced)?;
+        let mut number = self.cursor.number(in_bars && !forced)?;
         if forced {
             self.cursor.expect(')')?;
         }
         let constants = subtarget.constants_of(&slot.info);
+        if marks != 0 {
+            number = with_sign(number, marks, constants.width).ok_or_else(|| self.expected(slot, at))?;
+        }
         let is_inline = |value| !forced && slot.place != Place::Literal && subtarget.inline(constants, value).is_some();
         if let (Number::Value(Value::Number(value)), false) = (&number, forced || slot.place == Place::Literal) {
             let only_way = || Some(*value).filter(|&it| !slot.info.accepts.has(Accepts::LITERAL) && is_inline(it));
@@ -218,5 +242,18 @@ impl Matcher<'_, '_> {
         };
         let word = word.ok_or(Mismatch::at(at, "a literal cannot give this operand this value"))?;
         Ok(subtarget.literal_operand(slot, word))
+    }
+}
+
+/// Applies bars and then a minus. An integer stands for the bits of a float, unless a literal holds only some of those.
+fn with_sign(number: Number, marks: u8, width: u8) -> Option<Number> {
+    let [clears, flips] = [Mark::Bars, Mark::Minus].map(|mark| u64::from(marks >> mark as u8 & 1));
+    let signed = |bits: u64, width: u8| bits & !(clears << (width - 1)) ^ flips << (width - 1);
+    match number {
+        Number::Float(float) => Some(Number::Float(f64::from_bits(signed(float.to_bits(), 64)))),
+        Number::Value(Value::Number(bits)) if width <= 32 && (-1 << (width - 1)..1 << width).contains(&bits) => {
+            Some(Number::Value(Value::Number(signed(bits as u64 & !(!0 << width), width) as i64)))
+        }
+        Number::Value(_) => None,
     }
 }

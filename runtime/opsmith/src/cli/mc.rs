@@ -10,7 +10,7 @@ use opsmith_mc::Subtarget;
 use opsmith_riscv as riscv;
 
 use super::architecture::Architecture;
-use super::{Failure, files};
+use super::{Failure, files, tell};
 
 const NO_R600: &str =
     "R600 has no assembler or disassembler; `opsmith run --trace` shows the instructions of an object";
@@ -179,7 +179,10 @@ pub fn run(options: Options) -> Result<(), Failure> {
         return outcome.and(written);
     }
     let bytes = files::read_rest(options.input.as_deref(), input)?;
-    let source = str::from_utf8(&bytes).map_err(|error| refuse(&format_args!("the text is not UTF-8: {error}")))?;
+    let source = str::from_utf8(&bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+        Failure::input(format_args!("{file_name}:{line}: this text is not UTF-8; save it as UTF-8"))
+    })?;
     let assembled = target.assemble(source, &settings);
     // What the source prints must not land in the midst of the output.
     match files::named(options.output.as_deref()) {
@@ -219,7 +222,6 @@ fn check_timing(bytes: &[u8], file_name: &str) -> Result<(), Failure> {
 }
 
 fn report(diagnostics: &[Diagnostic]) -> Result<(), Failure> {
-    let mut errors = std::io::BufWriter::new(std::io::stderr().lock());
-    let _ = diagnostics.iter().try_for_each(|diagnostic| writeln!(errors, "{diagnostic}"));
+    diagnostics.iter().for_each(tell);
     if diagnostics.iter().all(|diagnostic| diagnostic.is_warning) { Ok(()) } else { Err(Failure::diagnostic("")) }
 }

@@ -123,15 +123,20 @@ impl Failure {
 /// Unlike `eprintln!`, it does not panic if that is closed.
 pub fn tell(line: impl Display) {
     let (text, mut out) = (format!("{line}\n"), std::io::stderr());
-    let heading = text.split(':').next().unwrap_or_default();
-    let colour = match heading {
-        _ if AutoStream::choice(&out) == ColorChoice::Never => None,
-        "error" => Some(AnsiColor::Red),
-        "warning" => Some(AnsiColor::Yellow),
+    // The assembler gives the place before the heading, as others do.
+    let heading = text.split(": ").take(2).find_map(|field| match field {
+        "error" => Some(("error: ", AnsiColor::Red)),
+        "warning" => Some(("warning: ", AnsiColor::Yellow)),
         _ => None,
+    });
+    let text = match heading.filter(|_| AutoStream::choice(&out) != ColorChoice::Never) {
+        Some((heading, colour)) => {
+            let style: Style = colour.on_default().bold();
+            text.replacen(heading, &format!("{style}{}{style:#}: ", heading.trim_end_matches(": ")), 1)
+        }
+        None => text,
     };
-    let style = colour.map_or(Style::new(), |colour| colour.on_default().bold());
-    let _ = out.write_all(format!("{style}{heading}{style:#}{}", &text[heading.len()..]).as_bytes());
+    let _ = out.write_all(text.as_bytes());
 }
 
 /// Respells `-mcpu=x` as `--mcpu=x` wherever the subcommand has such a long flag.

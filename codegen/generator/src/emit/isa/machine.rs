@@ -129,11 +129,12 @@ fn registers(target: &Target<'_>, tables: &mut Tables) -> Result<(), Error> {
         let stricter = file.get::<Option<Record>>("stricterWith")?.map(|it| target.subtargets.features.number(it));
         let limit: u8 = file.get("stricterAlignment")?;
         let row = format!(
-            "RegisterFileInfo {{ name: {:?}, description: {:?}, prefix: {:?}, first: {}, count: {}, \
+            "RegisterFileInfo {{ name: {:?}, description: {:?}, prefix: {:?}, other_prefix: {:?}, first: {}, count: {}, \
              per_lane: {}, allocatable: {}, alignment: {}, stricter_alignment: {} }}",
             file.name(),
             file.get::<&str>("description")?,
             file.get::<&str>("prefix")?,
+            file.get::<&str>("otherPrefix")?,
             file.get::<u16>("first")?,
             file.get::<u16>("count")?,
             file.get::<bool>("perLane")?,

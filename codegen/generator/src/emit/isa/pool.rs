@@ -107,7 +107,7 @@ impl Tables {
     }
 
     pub fn write(&self, name: &str, part: &mut Part) -> Result<(), Error> {
-        writeln!(part, "pub use tables::ISA;\n\n#[allow(unused_imports, clippy::all)]\nmod tables {{");
+        writeln!(part, "pub use tables::ISA;\n\n#[allow(dead_code, unused_imports, clippy::all)]\nmod tables {{");
         writeln!(part, "    use opsmith_mc::tables::*;\n    use opsmith_mc::*;\n    use super::modifier;\n");
         writeln!(part, "    /// The instruction set.\n    pub static ISA: Isa = Isa {{");
         writeln!(part, "        name: {name:?},\n        text: TEXT,\n        dialect: &super::DIALECT,");

@@ -1,12 +1,10 @@
 //! Where the operands of matrix products may be.
 
+use opsmith_amdgpu_isa::SUMS;
 use opsmith_amdgpu_isa::file::{AGPR, VGPR};
 use opsmith_amdgpu_isa::{ISA, flag};
 use opsmith_engine::mir::{Class, Function, Inst, Operand, VReg, VRegInfo, Virtual};
 use opsmith_mc::{RegisterFile, Subtarget};
-
-/// The operand that holds the sums which a product is added to.
-const SUMS: usize = 3;
 
 #[inline]
 pub(super) fn is_product(inst: &Inst) -> bool {
