@@ -1,17 +1,17 @@
 //! The object that is being built.
 
+use std::cell::Cell;
+
 use opsmith_mc::{Inst, RegisterFile, Subtarget};
 use opsmith_object::{Object, Place, Section, Symbol, elf};
 use rustc_hash::FxHashSet;
 
+use crate::diagnostic::Diagnostics;
 use crate::expression::Node;
+use crate::limits::ALL_STEPS;
 use crate::sections::Sections;
 use crate::symbols::{Definition, Symbols};
 use crate::{Conventions, Diagnostic, Expr, Location, Problem, SymbolId};
-
-/// A slip in a count must not fill memory.
-pub(crate) const LARGEST_SECTION: u64 = 1 << 28;
-const LARGEST_ZEROS: u64 = 1 << 40;
 
 /// The state of an assembly, which a [`Dialect`](crate::Dialect) adds to.
 #[derive(Debug)]
@@ -22,10 +22,14 @@ pub struct Assembler {
     pub(crate) object: Object,
     pub(crate) section: usize,
     pub(crate) sections: Sections,
+    /// Bytes that directives have added to the sections with contents.
+    pub(crate) contents: u64,
     /// `.altmacro` is in force.
     pub(crate) alternate_macros: bool,
     pub(crate) symbols: Symbols,
     pub(crate) nodes: Vec<Node>,
+    /// How many more nodes may be visited.
+    pub(crate) steps: Cell<u32>,
     pub(crate) fixups: Vec<Fixup>,
     /// What `.reloc` asked for, each with its relocation type.
     pub(crate) named_fixups: Vec<(u32, Fixup)>,
@@ -36,7 +40,7 @@ pub struct Assembler {
     pub(crate) register_counts: Vec<(SymbolId, RegisterFile)>,
     pub(crate) location: Location,
     pub(crate) files: Vec<String>,
-    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) diagnostics: Diagnostics,
 }
 
 /// Bytes whose value is not known yet.
@@ -67,9 +71,11 @@ impl Assembler {
             object,
             section,
             sections: Sections::default(),
+            contents: 0,
             alternate_macros: false,
             symbols: Symbols::default(),
             nodes: Vec::new(),
+            steps: Cell::new(ALL_STEPS),
             fixups: Vec::new(),
             named_fixups: Vec::new(),
             branches: Vec::new(),
@@ -77,7 +83,7 @@ impl Assembler {
             register_counts: Vec::new(),
             location: Location::default(),
             files: Vec::new(),
-            diagnostics: Vec::new(),
+            diagnostics: Diagnostics::default(),
         }
     }
 
@@ -167,18 +173,16 @@ impl Assembler {
 
     /// Appends `count` copies of `bytes`, and returns the section and the offset of the first.
     pub fn append(&mut self, bytes: &[u8], count: u64) -> Result<(usize, u64), String> {
+        let added = count.saturating_mul(bytes.len() as u64);
+        self.reserve(added)?;
         let section = self.current();
-        let (start, added) = (section.size(), count.saturating_mul(bytes.len() as u64));
-        let most = if section.kind == elf::SHT_NOBITS { LARGEST_ZEROS } else { LARGEST_SECTION };
-        if added > most.saturating_sub(start) {
-            return Err(format!("{} would be larger than {most} bytes", section.name));
-        }
+        let start = section.size();
         if bytes.iter().all(|&byte| byte == 0) {
             section.grow(added);
         } else if section.kind == elf::SHT_NOBITS {
             return Err(format!("{} can only hold zeros", section.name));
         } else {
-            (0..count).for_each(|_| section.data.extend_from_slice(bytes));
+            section.repeat(bytes, count);
         }
         Ok((self.section, start))
     }

@@ -23,7 +23,7 @@ pub fn quoted(name: &str) -> Cow<'_, str> {
     if !numeric && name.bytes().all(is_word_byte) {
         return name.into();
     }
-    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")).into()
+    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r")).into()
 }
 
 /// The same for an instruction's operand, where a name must not look like a register's either.

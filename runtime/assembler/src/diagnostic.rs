@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::limits::{DIAGNOSTIC_BYTES, DIAGNOSTICS};
+
 /// What is wrong with the statement that is being read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -33,6 +35,29 @@ pub struct Diagnostic {
     pub message: String,
     /// Whether the object is good all the same.
     pub is_warning: bool,
+}
+
+/// The errors and warnings so far. One too many becomes the error that says so, and any after it is dropped.
+#[derive(Debug, Default)]
+pub(crate) struct Diagnostics {
+    pub list: Vec<Diagnostic>,
+    bytes: usize,
+    pub is_full: bool,
+}
+
+impl Diagnostics {
+    pub fn push(&mut self, mut diagnostic: Diagnostic) {
+        if self.is_full {
+            return;
+        }
+        self.bytes += diagnostic.file.len() + diagnostic.text.len() + diagnostic.message.len();
+        self.is_full = self.list.len() == DIAGNOSTICS || (self.bytes > DIAGNOSTIC_BYTES && !self.list.is_empty());
+        if self.is_full {
+            let message = "there are too many errors and warnings to go on".into();
+            diagnostic = Diagnostic { message, text: String::new(), is_warning: false, ..diagnostic };
+        }
+        self.list.push(diagnostic);
+    }
 }
 
 impl fmt::Display for Diagnostic {

@@ -69,7 +69,7 @@ impl Assembler {
     ) -> Result<(), Problem> {
         while !cursor.is_at_end() {
             let start = *cursor;
-            item(self, cursor)?.map_err(|message| start.problem(message))?;
+            item(self, cursor)?.and_then(|_| self.check_room()).map_err(|message| start.problem(message))?;
             if !cursor.eat(",") {
                 break;
             }
@@ -129,9 +129,9 @@ impl Assembler {
         cursor.expect(",")?;
         let size = self.count(cursor)?;
         let align = if cursor.eat(",") { self.alignment(cursor, false)? } else { 1 };
-        let before = std::mem::replace(&mut self.section, self.object.section_named(".bss"));
-        self.current().align_to(align, &[]);
-        let placed = self.define(symbol).and_then(|()| self.append(&[0], size));
+        let zeros = self.section_named(".bss");
+        let before = std::mem::replace(&mut self.section, zeros);
+        let placed = self.pad(align, &[]).and_then(|()| self.define(symbol)).and_then(|()| self.append(&[0], size));
         self.section = before;
         let attributes = self.attributes(symbol);
         (attributes.size, attributes.kind) = (size, elf::STT_OBJECT);
@@ -248,7 +248,7 @@ impl Assembler {
 
     /// `.p2align alignment, fill, most`. Code is padded with instructions unless a fill is given.
     fn align(&mut self, cursor: &mut Cursor, is_log2: bool, fill_bytes: usize) -> Result<(), Problem> {
-        let align = self.alignment(cursor, is_log2)?;
+        let (start, align) = (*cursor, self.alignment(cursor, is_log2)?);
         let (fill, most) = (self.optional(cursor)?, self.optional(cursor)?);
         let fill = match fill {
             Some(fill) => fill.to_le_bytes()[..fill_bytes].to_vec(),
@@ -258,9 +258,14 @@ impl Assembler {
         let section = self.current();
         section.align = section.align.max(align);
         if most.is_none_or(|most| section.size().next_multiple_of(align) - section.size() <= most as u64) {
-            section.align_to(align, &fill);
+            self.pad(align, &fill).map_err(|message| start.problem(message))?;
         }
         Ok(())
+    }
+
+    fn pad(&mut self, align: u64, fill: &[u8]) -> Result<(), String> {
+        let size = self.current().size();
+        self.reserve(size.next_multiple_of(align) - size).map(|()| self.current().align_to(align, fill))
     }
 }
 

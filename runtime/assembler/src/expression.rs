@@ -1,5 +1,6 @@
 //! Expressions: reading them, and working out their values.
 
+use crate::limits::ALL_STEPS;
 use crate::symbols::Definition;
 use crate::{Assembler, Cursor, Problem, SymbolId};
 
@@ -141,6 +142,7 @@ impl Assembler {
         if depth > NESTING {
             return Err(start.problem("the expression is nested too deeply"));
         }
+        self.check_room().map_err(|message| start.problem(message))?;
         if let Some(operator) =
             [ADD, SUBTRACT, &COMPLEMENT, &NOT].into_iter().find(|operator| cursor.eat(operator.text))
         {
@@ -210,7 +212,14 @@ impl Assembler {
     }
 
     pub(crate) fn value(&self, expression: Expr) -> Result<Value, String> {
-        self.value_within(expression, DEPTH, &mut { STEPS })
+        let allowed = STEPS.min(self.steps.get());
+        let mut steps = allowed;
+        let value = self.value_within(expression, DEPTH, &mut steps);
+        self.steps.set(self.steps.get() - (allowed - steps));
+        value.map_err(|message| match self.steps.get() {
+            0 => format!("the file's expressions take more than {ALL_STEPS} steps to work out"),
+            _ => message,
+        })
     }
 
     fn value_within(&self, expression: Expr, depth: u32, steps: &mut u32) -> Result<Value, String> {

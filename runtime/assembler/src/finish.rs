@@ -12,6 +12,9 @@ impl Assembler {
     pub(crate) fn resolve_branches(&mut self) -> bool {
         let known = self.padded_branches.len();
         for (index, branch) in std::mem::take(&mut self.branches).iter().enumerate() {
+            if self.diagnostics.is_full {
+                return false;
+            }
             match self.resolve_branch(branch) {
                 Ok(distance) if Some(distance) == self.conventions.faulty_branch_distance => {
                     self.padded_branches.insert(index);
@@ -49,6 +52,9 @@ impl Assembler {
 
     pub(crate) fn resolve_fixups(&mut self) {
         for fixup in std::mem::take(&mut self.fixups) {
+            if self.diagnostics.is_full {
+                return;
+            }
             if let Err(message) = self.resolve_fixup(&fixup) {
                 self.error(fixup.location, message);
             }

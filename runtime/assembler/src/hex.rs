@@ -4,7 +4,9 @@ use std::io::{self, BufRead, Read, Write};
 
 use opsmith_mc::{DecodeError, Subtarget};
 
+use crate::diagnostic::Diagnostics;
 use crate::instruction::write_encoding;
+use crate::limits::HELD_TEXT;
 use crate::{Conventions, Diagnostic, Options};
 
 /// How much text is read at a time, to the end of a line. It stays in the cache, where a whole dump would not.
@@ -28,18 +30,23 @@ pub fn disassemble_hex(
         options,
         bytes: Vec::new(),
         places: Vec::new(),
-        line: (0, 1),
+        line: Line::first(1),
         first_line: 1,
         group: None,
         out: String::new(),
-        diagnostics: Vec::new(),
+        diagnostics: Diagnostics::default(),
     };
     let mut source = Vec::new();
     let mut is_last = false;
-    while !is_last {
+    while !is_last && !reader.diagnostics.is_full {
         let start = source.len();
-        is_last =
-            input.take(CHUNK as u64).read_to_end(&mut source)? < CHUNK || input.read_until(b'\n', &mut source)? == 0;
+        is_last = input.take(CHUNK as u64).read_to_end(&mut source)? < CHUNK
+            || input.take((HELD_TEXT - start) as u64).read_until(b'\n', &mut source)? == 0;
+        if source.len() > HELD_TEXT {
+            let message = format!("a line, or a run of bytes outside brackets, is longer than {} MiB", HELD_TEXT >> 20);
+            reader.report(&source, start, &message, false);
+            break;
+        }
         let has_mark = reader.first_line == 1 && start == 0 && source.starts_with(BYTE_ORDER_MARK);
         reader.read(&source, if has_mark { BYTE_ORDER_MARK.len() } else { start });
         if is_last {
@@ -53,11 +60,11 @@ pub fn disassemble_hex(
         // The text is kept for as long as a diagnostic may have to show it.
         if reader.bytes.is_empty() && reader.group.is_none() {
             reader.first_line += count_lines(&source);
-            reader.line = (0, reader.first_line);
+            reader.line = Line::first(reader.first_line);
             source.clear();
         }
     }
-    Ok(reader.diagnostics)
+    Ok(reader.diagnostics.list)
 }
 
 fn count_lines(text: &[u8]) -> u32 {
@@ -72,14 +79,28 @@ struct Reader<'a> {
     /// The bytes that await decoding, and for each run of them its first's index and where in the source that is.
     bytes: Vec<u8>,
     places: Vec<(usize, usize)>,
-    /// The start and the number of the line of the last diagnostic.
-    line: (usize, u32),
+    /// The line of the last diagnostic.
+    line: Line,
     /// The number of the first line of the text that is still kept.
     first_line: u32,
     /// Where the group that is open starts.
     group: Option<usize>,
     out: String,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Diagnostics,
+}
+
+#[derive(Clone, Copy)]
+struct Line {
+    start: usize,
+    number: u32,
+    /// It does not end before this.
+    seen: usize,
+}
+
+impl Line {
+    fn first(number: u32) -> Self {
+        Self { start: 0, number, seen: 0 }
+    }
 }
 
 fn is_separator(byte: u8) -> bool {
@@ -167,10 +188,10 @@ impl Reader<'_> {
     fn read(&mut self, text: &[u8], mut at: usize) {
         loop {
             at = self.usual_lines(text, at);
-            let Some(&byte) = text.get(at) else { return };
+            let Some(&byte) = text.get(at).filter(|_| !self.diagnostics.is_full) else { return };
             let (first, mut length) = (self.bytes.len(), 1);
             match byte {
-                b'#' => length = text[at..].iter().position(|&byte| byte == b'\n').unwrap_or(text.len() - at),
+                b'#' => length = text[at..].iter().position(|byte| b"\n\r".contains(byte)).unwrap_or(text.len() - at),
                 b'[' | b']' => {
                     if !self.bytes.is_empty() {
                         self.decode(text);
@@ -206,7 +227,7 @@ impl Reader<'_> {
 
     fn decode(&mut self, text: &[u8]) {
         let (mut at, in_group) = (0, self.group.is_some());
-        while at < self.bytes.len() {
+        while at < self.bytes.len() && !self.diagnostics.is_full {
             match self.instruction(at) {
                 Ok(size) => at += size,
                 Err(error) => {
@@ -223,11 +244,12 @@ impl Reader<'_> {
     fn report(&mut self, source: &[u8], at: usize, message: &str, is_warning: bool) {
         /// A dump may be one long line, which is not worth repeating for each fault in it.
         const LONGEST_SHOWN: usize = 200;
-        let (mut start, mut line) = if at < self.line.0 { (0, self.first_line) } else { self.line };
-        while let Some(length) = source[start..at].iter().position(|&byte| byte == b'\n') {
-            (start, line) = (start + length + 1, line + 1);
+        let Line { mut start, number: mut line, seen } =
+            if at < self.line.start { Line::first(self.first_line) } else { self.line };
+        for end in memchr::memchr_iter(b'\n', &source[seen.min(at)..at]) {
+            (start, line) = (seen + end + 1, line + 1);
         }
-        self.line = (start, line);
+        self.line = Line { start, number: line, seen: at.max(seen) };
         let rest = &source[start..];
         let end = rest.iter().copied().chain(*b"\n").take(LONGEST_SHOWN).position(|byte| byte == b'\n');
         let (file, text) = (

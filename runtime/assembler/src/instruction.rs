@@ -4,6 +4,7 @@ use opsmith_mc::{Expressions, Inst, Names, Operand, Relocation, Subtarget, Symbo
 
 use crate::assembler::{Branch, Fixup};
 use crate::expression::NodeId;
+use crate::limits::SUGGESTIONS;
 use crate::symbols::Definition;
 use crate::{Assembler, Cursor, Expr, Problem};
 
@@ -122,6 +123,10 @@ impl Expressions for Operands<'_> {
             }
         };
         Ok((value, cursor.at))
+    }
+
+    fn wants_suggestions(&self) -> bool {
+        self.assembler.diagnostics.list.len() < SUGGESTIONS
     }
 }
 

@@ -28,6 +28,7 @@ mod expression;
 mod finish;
 mod hex;
 mod instruction;
+mod limits;
 mod macros;
 mod reader;
 mod sections;

@@ -57,7 +57,7 @@ pub(crate) fn argument<'a>(cursor: &mut Cursor<'a>) -> &'a str {
             ')' | ']' => depth = depth.saturating_sub(1),
             _ if depth > 0 => {}
             ',' => return true,
-            ' ' | '\t' => {
+            ' ' | '\t' if !rest[..at].ends_with([' ', '\t']) => {
                 return !rest[..at].trim_end().ends_with(is_operator)
                     && !rest[at..].trim_start().starts_with(is_operator);
             }
@@ -139,9 +139,13 @@ impl Macro {
 /// The body with `\name` replaced by its value and `\()` by nothing. A name may also be `@` or `+`, for the counters.
 ///
 /// In the `alternate` syntax a name needs no backslash, and a `&` after it is dropped.
-pub(crate) fn substitute(body: &str, bindings: &[Binding], alternate: bool) -> String {
+///
+/// It gives up once the text is longer than `room`.
+pub(crate) fn substitute(body: &str, bindings: &[Binding], alternate: bool, room: usize) -> String {
     let (mut text, mut rest) = (String::with_capacity(body.len()), body);
-    while let Some(at) = rest.bytes().position(|byte| byte == b'\\' || alternate && is_word_byte(byte)) {
+    while let Some(at) = rest.bytes().position(|byte| byte == b'\\' || alternate && is_word_byte(byte))
+        && text.len() <= room
+    {
         text.push_str(&rest[..at]);
         rest = &rest[at..];
         let from = usize::from(rest.starts_with('\\'));

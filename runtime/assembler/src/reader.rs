@@ -6,18 +6,16 @@ use opsmith_mc::Subtarget;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::conditions::Conditions;
-use crate::macros::{self, Macro};
+use crate::limits::{DEPTH, EXPANDED_LINES, EXPANSION, INCLUDED_BYTES};
+use crate::macros::{self, Binding, Macro};
 use crate::sections::{MOST_SUBSECTIONS, Starts};
 use crate::source::Lines;
 use crate::symbols::Definition;
 use crate::{Assembled, Assembler, Conventions, Cursor, Dialect, Expr, Location, Options, Problem};
 
-/// How deeply macros, repeats and includes may nest.
-const DEPTH: u32 = 100;
-/// How many bytes they may expand to in all, so that a runaway one ends.
-const EXPANSION: usize = 1 << 28;
 /// After this many errors in one expansion the rest of it is dropped, since they would only repeat.
 const ERRORS_IN_EXPANSION: usize = 20;
+const TOO_MUCH: &str = "macros, repeats or includes nest too deeply, or expand to too much";
 
 /// Assembles a file. `dialect` makes the state of the target's own directives.
 pub fn assemble<D: Dialect>(
@@ -46,11 +44,16 @@ pub fn assemble<D: Dialect>(
             macro_uses: 0,
             depth: 0,
             expanded: 0,
+            expanded_lines: 0,
+            included_bytes: 0,
             errors_before_expansion: 0,
             exit: None,
         };
         reader.file(options.file_name, source);
-        let Reader { mut assembler, listing, printed, .. } = reader;
+        let Reader { mut assembler, listing, printed, exit, .. } = reader;
+        if exit == Some(Exit::Limit) {
+            return Assembled { object: assembler.object, listing, printed, diagnostics: assembler.diagnostics.list };
+        }
         // Moving a subsection or lengthening a branch moves what follows, so the file is read again.
         let failure = match assembler.join_subsections() {
             Ok(true) if !assembler.resolve_branches() => None,
@@ -69,7 +72,7 @@ pub fn assemble<D: Dialect>(
             dialect.finish(&mut assembler);
             assembler.write_symbols();
         }
-        return Assembled { object: assembler.object, listing, printed, diagnostics: assembler.diagnostics };
+        return Assembled { object: assembler.object, listing, printed, diagnostics: assembler.diagnostics.list };
     }
 }
 
@@ -79,6 +82,8 @@ enum Exit {
     Macro,
     Expansion,
     File,
+    /// The file is past a limit, so what is left undefined is not worth reporting.
+    Limit,
 }
 
 struct Reader<'a> {
@@ -91,6 +96,8 @@ struct Reader<'a> {
     macro_uses: u64,
     depth: u32,
     expanded: usize,
+    expanded_lines: usize,
+    included_bytes: u64,
     errors_before_expansion: usize,
     exit: Option<Exit>,
 }
@@ -113,19 +120,44 @@ impl Reader<'_> {
                 self.assembler.location = Location { line: start.line + lines.number, ..start };
             }
             let location = self.assembler.location;
-            if !line.is_empty()
-                && let Err(problem) = self.statement(Cursor::new(&line), &mut lines, &mut conditions, start.is_some())
-            {
-                self.assembler.report(location, &line, problem, false);
-                if self.depth > 0
-                    && self.assembler.diagnostics.len() >= self.errors_before_expansion + ERRORS_IN_EXPANSION
-                {
-                    self.exit.get_or_insert(Exit::Expansion);
+            if !line.is_empty() {
+                let outcome = self.statement(Cursor::new(&line), &mut lines, &mut conditions, start.is_some());
+                if let Err(problem) = self.check_room().and(outcome) {
+                    self.report(location, &line, problem);
+                }
+                if self.assembler.diagnostics.is_full {
+                    self.exit = Some(Exit::Limit);
                 }
             }
         }
+        if let (Some(start), Some(line), None) = (start, lines.open_comment(), self.exit) {
+            self.assembler.error(Location { line: start.line + line, ..start }, "this comment has no end");
+        }
         if let Some(location) = conditions.unclosed().filter(|_| self.exit.is_none()) {
             self.assembler.error(location, "this .if has no .endif");
+        }
+    }
+
+    /// Ends the reading if the last statement took the file past a limit.
+    fn check_room(&mut self) -> Result<(), Problem> {
+        if self.exit == Some(Exit::Limit) {
+            return Ok(());
+        }
+        self.assembler.check_room().map_err(|message| self.stop(Problem { at: 0, message }))
+    }
+
+    fn stop(&mut self, problem: Problem) -> Problem {
+        self.exit = Some(Exit::Limit);
+        problem
+    }
+
+    fn report(&mut self, location: Location, line: &str, problem: Problem) {
+        self.assembler.report(location, line, problem, false);
+        let errors = self.assembler.diagnostics.list.len() - self.errors_before_expansion;
+        if self.depth > 0 && errors >= ERRORS_IN_EXPANSION && self.exit.is_none() {
+            self.assembler
+                .error(location, "too many errors, so the rest of this macro, repeat or include is passed over");
+            self.exit = Some(Exit::Expansion);
         }
     }
 
@@ -162,7 +194,10 @@ impl Reader<'_> {
                 let symbols = &mut self.assembler.symbols;
                 let symbol =
                     if let Ok(number) = word.parse() { symbols.define_numbered(number) } else { symbols.named(&name) };
-                self.assembler.define(symbol).map_err(|message| start.problem(message))?;
+                self.assembler
+                    .define(symbol)
+                    .and(self.assembler.check_room())
+                    .map_err(|message| start.problem(message))?;
                 self.list("", start.rest()[..cursor.at - start.at].trim_end());
                 if cursor.is_at_end() {
                     return Ok(());
@@ -175,7 +210,10 @@ impl Reader<'_> {
             } else if let Some(definition) = self.macros.get(word).cloned() {
                 self.use_macro(&definition, &mut cursor)?;
             } else if let Some(text) = self.dialect.expand(&mut self.assembler, word, cursor)? {
-                return self.nested(&start, text.len(), |this| this.statements(&text, None));
+                return self.nested(&start, |this| {
+                    this.statements(&text, None);
+                    Ok(())
+                });
             } else if is_directive {
                 self.directive(&word.to_ascii_lowercase(), &start, &mut cursor, lines, located)?;
             } else {
@@ -249,10 +287,16 @@ impl Reader<'_> {
             ".include" => {
                 let (path, bytes) = self.included(cursor)?;
                 let text = str::from_utf8(&bytes).map_err(|_| start.problem(format!("{path} is not UTF-8")))?;
-                self.nested(start, bytes.len(), |this| this.file(&path, text))?;
+                self.nested(start, |this| this.charge(start, text).map(|()| this.file(&path, text)))?;
             }
             ".incbin" => {
                 let (_, bytes) = self.included(cursor)?;
+                self.included_bytes += bytes.len() as u64;
+                if self.included_bytes > INCLUDED_BYTES {
+                    return Err(
+                        self.stop(start.problem(format!(".incbin reads more than {INCLUDED_BYTES} bytes in all")))
+                    );
+                }
                 let (skip, count) = (self.assembler.optional(cursor)?, self.assembler.optional(cursor)?);
                 let rest = usize::try_from(skip.unwrap_or(0)).ok().and_then(|skip| bytes.get(skip..));
                 let rest = rest.ok_or_else(|| start.problem("the file has no such offset"))?;
@@ -282,23 +326,47 @@ impl Reader<'_> {
         Ok((path, bytes))
     }
 
-    /// Reads `bytes` bytes of text from within a statement.
-    fn nested(&mut self, cursor: &Cursor, bytes: usize, read: impl FnOnce(&mut Self)) -> Result<(), Problem> {
-        self.expanded += bytes.max(1);
-        if self.depth >= DEPTH || self.expanded > EXPANSION {
-            self.exit = Some(if self.depth >= DEPTH { Exit::Expansion } else { Exit::File });
-            return Err(cursor.problem("macros, repeats or includes nest too deeply, or expand to too much"));
+    /// Counts text that a macro, a repeat or an include stands for.
+    fn charge(&mut self, cursor: &Cursor, text: &str) -> Result<(), Problem> {
+        self.expanded += text.len();
+        let ends = |end| memchr::memchr_iter(end, text.as_bytes()).count();
+        self.expanded_lines += ends(b'\n').max(ends(b'\r')).max(1);
+        if self.expanded > EXPANSION || self.expanded_lines > EXPANDED_LINES {
+            return Err(self.stop(cursor.problem(TOO_MUCH)));
+        }
+        Ok(())
+    }
+
+    /// Reads a body with its parameters replaced.
+    fn expand(
+        &mut self,
+        cursor: &Cursor,
+        body: &str,
+        bindings: &[Binding],
+        start: Option<Location>,
+    ) -> Result<(), Problem> {
+        let text = macros::substitute(body, bindings, self.assembler.alternate_macros, EXPANSION - self.expanded);
+        // Parameters that stand for nothing take time too.
+        self.expanded += body.len().saturating_sub(text.len());
+        self.charge(cursor, &text).map(|()| self.statements(&text, start))
+    }
+
+    /// Reads text from within a statement.
+    fn nested(&mut self, cursor: &Cursor, read: impl FnOnce(&mut Self) -> Result<(), Problem>) -> Result<(), Problem> {
+        if self.depth >= DEPTH {
+            self.exit = Some(Exit::Expansion);
+            return Err(cursor.problem(TOO_MUCH));
         }
         if self.depth == 0 {
-            self.errors_before_expansion = self.assembler.diagnostics.len();
+            self.errors_before_expansion = self.assembler.diagnostics.list.len();
         }
         let location = self.assembler.location;
         self.depth += 1;
-        read(self);
+        let outcome = read(self);
         self.depth -= 1;
         self.assembler.location = location;
-        self.exit = self.exit.filter(|&exit| self.depth > 0 || exit == Exit::File);
-        Ok(())
+        self.exit = self.exit.filter(|&exit| self.depth > 0 || matches!(exit, Exit::File | Exit::Limit));
+        outcome
     }
 
     fn use_macro(&mut self, definition: &Macro, cursor: &mut Cursor) -> Result<(), Problem> {
@@ -308,8 +376,7 @@ impl Reader<'_> {
         bindings.extend([("@", self.macro_uses.to_string().into()), ("+", own_uses.to_string().into())]);
         cursor.take_rest();
         self.macro_uses += 1;
-        let text = macros::substitute(&definition.body, &bindings, self.assembler.alternate_macros);
-        self.nested(&start, text.len(), |this| this.statements(&text, None))?;
+        self.nested(&start, |this| this.expand(&start, &definition.body, &bindings, None))?;
         self.exit = self.exit.filter(|&exit| exit != Exit::Macro);
         Ok(())
     }
@@ -320,10 +387,10 @@ impl Reader<'_> {
         let count = if name.starts_with(".irp") {
             parameter = cursor.word();
             cursor.expect(",")?;
-            while !cursor.is_at_end() {
+            while !cursor.is_at_end() && values.len() <= EXPANDED_LINES {
                 let value = macros::value(&mut self.assembler, cursor)?;
                 if name == ".irpc" {
-                    values.extend(value.chars().map(|character| character.to_string().into()));
+                    values.extend(value.chars().take(EXPANDED_LINES + 1).map(|character| character.to_string().into()));
                 } else {
                     values.push(value);
                 }
@@ -332,7 +399,10 @@ impl Reader<'_> {
         } else {
             self.assembler.count(cursor)? as usize
         };
-        self.nested(&start, count.saturating_mul(body.len().max(1)).min(EXPANSION + 1), |this| {
+        if count > EXPANDED_LINES {
+            return Err(self.stop(start.problem(TOO_MUCH)));
+        }
+        self.nested(&start, |this| {
             for index in 0..count {
                 if this.exit.is_some() {
                     break;
@@ -340,8 +410,9 @@ impl Reader<'_> {
                 let value = values.get(index).cloned().unwrap_or_default();
                 let bindings = [("+", index.to_string().into()), (parameter, value)];
                 let bindings = &bindings[..if parameter.is_empty() { 1 } else { 2 }];
-                this.statements(&macros::substitute(body, bindings, this.assembler.alternate_macros), location);
+                this.expand(&start, body, bindings, location)?;
             }
+            Ok(())
         })
     }
 }

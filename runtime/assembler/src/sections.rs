@@ -6,8 +6,9 @@
 use std::collections::BTreeMap;
 
 use opsmith_object::{Section, elf};
+use rustc_hash::FxHashMap;
 
-use crate::assembler::LARGEST_SECTION;
+use crate::limits::LARGEST_SECTION;
 use crate::{Assembler, Cursor, Problem};
 
 /// How many subsections other than 0 a file may have.
@@ -22,6 +23,7 @@ pub(crate) type Starts = BTreeMap<Part, u64>;
 #[derive(Debug, Default)]
 pub(crate) struct Sections {
     subsection: u32,
+    by_name: FxHashMap<String, usize>,
     /// Where `.previous` and `.popsection` go back to.
     previous: Option<Part>,
     stack: Vec<(Part, Option<Part>)>,
@@ -78,9 +80,14 @@ impl Assembler {
         }
     }
 
+    /// The index of the section with this name, which is added if there is none.
+    pub(crate) fn section_named(&mut self, name: &str) -> usize {
+        *self.sections.by_name.entry(name.into()).or_insert_with(|| self.object.section_named(name))
+    }
+
     /// Returns whether the section is new.
     fn enter(&mut self, name: &str) -> bool {
-        let (count, section) = (self.object.sections.len(), self.object.section_named(name));
+        let (count, section) = (self.object.sections.len(), self.section_named(name));
         self.sections.previous = Some((self.section, self.sections.subsection));
         self.go_to((section, 0));
         section == count

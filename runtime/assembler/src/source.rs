@@ -6,13 +6,20 @@ pub(crate) struct Lines<'a> {
     rest: &'a str,
     comment: u8,
     in_comment: bool,
+    /// The line where the last block comment began.
+    comment_start: u32,
     /// The number of the line that was returned last.
     pub number: u32,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str, comment: u8) -> Self {
-        Self { rest: text, comment, in_comment: false, number: 0 }
+        Self { rest: text, comment, in_comment: false, comment_start: 0, number: 0 }
+    }
+
+    /// The line where the block comment began that is still open, if one is.
+    pub fn open_comment(&self) -> Option<u32> {
+        self.in_comment.then_some(self.comment_start)
     }
 
     /// The slow way, for a line with a string or a slash in it. A block comment turns into spaces.
@@ -27,7 +34,7 @@ impl<'a> Lines<'a> {
                         && next == Some(if self.in_comment { '/' } else { '*' })
                         && (c == '*') == self.in_comment =>
                 {
-                    self.in_comment = !self.in_comment;
+                    (self.in_comment, self.comment_start) = (!self.in_comment, self.number);
                     chars.next();
                     kept.push_str("  ");
                 }
@@ -54,9 +61,9 @@ impl<'a> Iterator for Lines<'a> {
         if self.rest.is_empty() {
             return None;
         }
-        let end = memchr::memchr(b'\n', self.rest.as_bytes()).unwrap_or(self.rest.len());
+        let end = memchr::memchr2(b'\n', b'\r', self.rest.as_bytes()).unwrap_or(self.rest.len());
         let line = &self.rest[..end];
-        self.rest = self.rest.get(end + 1..).unwrap_or("");
+        self.rest = self.rest.get(end + 1 + usize::from(self.rest[end..].starts_with("\r\n"))..).unwrap_or("");
         self.number += 1;
         if !self.in_comment && line.trim_ascii_start().starts_with('#') {
             return Some("".into());

@@ -19,6 +19,11 @@ pub trait Expressions {
     /// With `stop_at_bar`, a `|` outside parentheses ends it. The same text may be asked about more than once, as
     /// the parser tries one encoding after another.
     fn evaluate(&mut self, text: &str, stop_at_bar: bool) -> Result<(Value, usize), String>;
+
+    /// Whether the error for an unknown mnemonic should name the nearest known one, which is slow to find.
+    fn wants_suggestions(&self) -> bool {
+        true
+    }
 }
 
 /// Takes only plain numbers.
@@ -86,6 +91,10 @@ pub(crate) fn is_same(one: &str, other: &str) -> bool {
 }
 
 impl<'a> Cursor<'a> {
+    pub(crate) fn wants_suggestions(&self) -> bool {
+        self.expressions.wants_suggestions()
+    }
+
     pub(crate) fn new(text: &'a str, expressions: &'a mut dyn Expressions) -> Self {
         let mut cursor = Self { text, at: 0, expressions };
         cursor.advance(0);

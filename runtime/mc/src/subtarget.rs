@@ -92,7 +92,18 @@ impl std::fmt::Debug for Subtarget {
 
 /// The candidate that is the fewest edits from `name`.
 pub(crate) fn nearest(name: &str, candidates: impl Iterator<Item = &'static str>) -> &'static str {
-    candidates.min_by_key(|candidate| strsim::damerau_levenshtein(name, candidate)).unwrap_or_default()
+    let letters = |text: &str| text.bytes().fold(0u128, |set, byte| set | 1 << (byte & 127));
+    let (own, mut best) = (letters(name), (usize::MAX, ""));
+    for candidate in candidates {
+        // Each letter that only one of the two has takes an edit, which rules out most at little cost.
+        let other = letters(candidate);
+        let least = (own & !other).count_ones().max((other & !own).count_ones()) as usize;
+        if least.max(name.len().abs_diff(candidate.len())) < best.0 {
+            let distance = strsim::osa_distance(name, candidate);
+            best = if distance < best.0 { (distance, candidate) } else { best };
+        }
+    }
+    best.1
 }
 
 impl Subtarget {

@@ -27,6 +27,7 @@ mod shared;
 mod tests;
 mod write;
 
+pub use limits::MOST_SECTIONS;
 pub use object::elf;
 pub use relocation::{Formula, Relocation, RelocationRule};
 
@@ -163,8 +164,18 @@ impl Section {
         let gap = self.size().next_multiple_of(align) - self.size();
         let repeats = if self.kind == elf::SHT_NOBITS { 0 } else { gap.checked_div(fill.len() as u64).unwrap_or(0) };
         self.grow(gap - repeats * fill.len() as u64);
-        for _ in 0..repeats {
-            self.data.extend_from_slice(fill);
+        self.repeat(fill, repeats);
+    }
+
+    /// Appends `count` copies of `bytes`.
+    pub fn repeat(&mut self, bytes: &[u8], count: u64) {
+        let (start, total) = (self.data.len(), bytes.len() * count as usize);
+        self.data.reserve(total);
+        self.data.extend_from_slice(&bytes[..bytes.len().min(total)]);
+        while let done = self.data.len() - start
+            && done < total
+        {
+            self.data.extend_from_within(start..start + done.min(total - done));
         }
     }
 

@@ -6,8 +6,8 @@ use crate::{Error, Object, Section};
 const LARGEST_IMAGE: u64 = 512 << 20;
 /// Bytes of zeros that a file may ask for. It keeps sums of addresses far from overflowing.
 pub const MOST_ZEROS: u64 = 1 << 48;
-/// With a relocation table for each, their numbers still fit the 16 bits of a symbol's `st_shndx`.
-const MOST_SECTIONS: usize = 32_000;
+/// How many sections an object may have. With a relocation table for each, their numbers still fit a symbol's `st_shndx`.
+pub const MOST_SECTIONS: usize = 32_000;
 
 impl Object {
     /// `bytes` says how much of the image a section takes.

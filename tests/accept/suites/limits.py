@@ -86,6 +86,15 @@ ASSEMBLY = [
     Case("a macro that calls itself", MC, "nest too deeply", ".macro m\nm\nm\n.endm\nm"),
     Case("a long repeat", MC, "expand to too much", ".rept 1 << 40\ns_nop 0\n.endr"),
     Case("nested repeats", MC, "expand to too much", nest(".rept 1000\n", "s_nop 0\n", ".endr\n", 4)),
+    Case("empty repeats", MC, "expand to too much", nest(".rept 1000\n", "", ".endr\n", 4)),
+    Case("a growing argument", MC, "expand to too much", ".macro m a\nm " + "\\a" * 1000 + "\n.endm\nm x"),
+    Case("repeated labels", MC, "too many symbols", nest(".rept 1000\n", "1:1:1:\n", ".endr\n", 4)),
+    Case("repeated branches", MC, "too many symbols", nest(".rept 1000\n", "s_branch a\n", ".endr\n", 4)),
+    Case("repeated warnings", MC, "too many errors", nest(".rept 1000\n", ".warning\n", ".endr\n", 4)),
+    Case("repeated alignments", MC, "larger than 268435456", ".rept 1000\n.byte 1\n.p2align 24\n.endr"),
+    Case("unknown instructions", MC, "too many errors", lambda: "v_nothing_f32 v0\n" * 1_000_000),
+    Case("newer instructions", MC, "too many errors", lambda: "s_delay_alu 0\n" * 1_000_000),
+    Case("costly symbols", MC, "steps", ".long s0_\n" * 9999 + lines(17, ".set s#_, s+_ * s+_") + ".set s17_, 1"),
     Case("repeated fixups", MC, "too m", nest(".rept 1000\n", ".long a\n", ".endr\n", 4)),
     Case("repeated errors", MC, "too m", nest(".rept 1000\n", ".x\n", ".endr\n", 4)),
     Case("bad bytes", HEX, "too m", lambda: "x " * 30_000_000),
@@ -107,9 +116,9 @@ TABLEGEN = [
     Case("a list", TBLGEN, "1048576 elements", "defvar l = !foldl([1], !range(64), all, _, all # all);"),
     Case("a string", TBLGEN, "67108864 bytes", 'defvar s = !foldl("s", !range(64), all, _, all # all);'),
     Case("a value", TBLGEN, "16777216 parts", "def op; defvar d = !foldl((op), !range(64), d, _, (op d, d));"),
-    Case("records", TBLGEN, "4194304 records|steps", "foreach i = 0...2999 in foreach j = 0...2999 in def;"),
+    Case("records", TBLGEN, "4194304 records", "multiclass M { foreach i = 0...2999 in foreach j = 0...2999 in def; }"),
     Case("steps", TBLGEN, "steps", "foreach i = 0...99999 in foreach j = 0...99999 in {}"),
-    Case("all values", TBLGEN, "384 MiB|steps", 'defvar s = !foldl("s", !range(24), s, _, s # s); defvar l = !foreach(i, !range(999), i # s);'),
+    Case("all values", TBLGEN, "384 MiB", "foreach i = 0...2999 in foreach j = 0...2999 in def;"),
 ]
 EMULATOR = [
     Case("a grid", f"{RUN} --grid 65536,65536", "at most 16777216", kernel("", "")),
@@ -120,7 +129,7 @@ EMULATOR = [
     Case("scratch", "run -mcpu=gfx1200 --block 1024 --arg zeros:4", "at most 1073741824", private(2_000_000)),
     Case("steps of a kernel", f"{RUN} --max-steps 1000000", "1000000 steps", kernel("br label %a\na: br label %a\nb:", "")),
     Case("variables of a program", RISCV, "512 MiB", "@v = global [3000000000 x i8] zeroinitializer"),
-    Case("a stack", RISCV, "fault", "define void @main() { call void @main() fence seq_cst ret void }"),
+    Case("a stack", RISCV, "fault", "define void @main() { call void @main() store volatile i8 0, ptr null ret void }"),
 ]
 
 

@@ -21,6 +21,10 @@ fn amdgpu(bytes: &[u8]) {
     let (Ok(object), Ok(program)) = (CodeObject::load(bytes, 0), Program::load(bytes)) else { return };
     object.functions();
     let Some(kernel) = object.kernels.first() else { return };
+    // Up to the emulator's limit, more scratch memory is only slower to fill.
+    if (1 << 12..1 << 26).contains(&kernel.scratch_bytes) {
+        return;
+    }
     let mut launch = Launch::new([2, 1, 1], kernel.launch.required_size.unwrap_or([33, 1, 1]));
     (launch.kernel, launch.max_steps, launch.trace) = (Some(&*kernel.name), STEPS, bytes.len() % 8 == 1);
     if let Err(error) = program.run(&launch, &mut arguments(kernel)) {

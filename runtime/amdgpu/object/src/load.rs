@@ -131,7 +131,8 @@ impl CodeObject {
         let segments = in_memory.map(|section| Segment {
             address: section.address,
             writable: section.is_writable(),
-            executable: section.is_executable(),
+            // Zeros are no code, and a file of a few bytes can ask for more of them than could be decoded.
+            executable: section.is_executable() && section.kind != elf::SHT_NOBITS,
             name: section.name,
             bytes: section.data,
         });

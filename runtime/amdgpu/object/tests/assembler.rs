@@ -141,6 +141,13 @@ fn bits_that_gfx1200_has_no_use_for_are_refused() {
 #[test]
 fn files_as_people_save_them() {
     same("\u{feff}# one\r\n\tS_NOP 1 ; twö\r\n/* three\r\n*/ s_nop /**/ 2 // four", "s_nop 1\ns_nop 2\n");
+    same("# one\rs_nop 1 ; two\rs_nop 2\r", "s_nop 1\ns_nop 2\n");
+    refused("\r\n\r\n.bogus", "3:1: unknown directive .bogus");
+    refused("s_nop 1\n/* two\ns_nop 2", "2:1: this comment has no end");
+    let mut text = Vec::new();
+    assembly::disassemble_hex(&on("gfx900"), &mut &b"# one\r0 0 0x81 0xbf"[..], &Options::default(), &mut text)
+        .unwrap();
+    assert_eq!(text, b"\ts_endpgm\n");
 }
 
 #[test]
@@ -178,6 +185,35 @@ fn runaway_input_ends_with_an_error() {
     let metadata = |yaml: &str| format!(".amdgpu_metadata\n{yaml}\n.end_amdgpu_metadata");
     refused(&metadata(&"- ".repeat(10_000)), "3:1: the metadata is not YAML: it nests too deeply");
     refused(&metadata("[&a [1], *a]"), "3:1: the metadata is not YAML: aliases are not supported");
+}
+
+#[test]
+fn a_small_file_cannot_ask_for_much_memory() {
+    let too_much = "macros, repeats or includes nest too deeply, or expand to too much";
+    let (body, argument) = ("\\a".repeat(10_000), "x".repeat(1 << 20));
+    refused(&format!(".macro m a\n{body}\n.endm\nm {argument}"), &format!("4:3: {too_much}"));
+    refused(&format!(".irp a, {argument}\n{body}\n.endr"), &format!("1:6: {too_much}"));
+    refused(".rept 99\n.byte 1\n.p2align 24, 1\n.endr", "2:7: .text would be larger than 268435456 bytes");
+    refused(".rept 99\n.section s\\+\n.fill 1 << 27, 1, 1\n.endr", "3:7: the sections would take more than 512 MiB");
+}
+
+#[test]
+fn errors_come_to_an_end() {
+    let repeated = assemble(".rept 99\n.bogus\n.endr").diagnostics;
+    assert!(repeated.len() == 21 && repeated[20].message.starts_with("too many errors"));
+    let unknown = assemble(&"s_npo\n".repeat(21)).diagnostics;
+    assert_eq!(unknown[19].message, "unknown instruction 's_npo'; the nearest is 's_nop'");
+    assert_eq!(unknown[20].message, "unknown instruction 's_npo'");
+    let (source, mut text) = ("x ".repeat(600_000), Vec::new());
+    let found =
+        assembly::disassemble_hex(&on("gfx900"), &mut source.as_bytes(), &Options::default(), &mut text).unwrap();
+    assert!(found.len() == 500_001 && found[500_000].message.contains("too many errors"));
+}
+
+#[test]
+fn zeros_are_not_loaded_as_code() {
+    let object = assemble(".section .bss.code, \"ax\", @nobits\n.zero 1 << 28").object.to_relocatable().unwrap();
+    assert!(CodeObject::load(&object, 0).unwrap().functions().is_empty());
 }
 
 #[test]

@@ -92,7 +92,8 @@ impl Subtarget {
         let rest = cursor.rest();
         let written = &rest[..rest.bytes().position(|byte| !is_word_byte(byte) && byte != b'.').unwrap_or(rest.len())];
         let fail = |text| Mismatch { at: start, cause: Cause::Text(text) };
-        let name = self.find_mnemonic(written).ok_or_else(|| fail(self.unknown(written)))?;
+        let name =
+            self.find_mnemonic(written).ok_or_else(|| fail(self.unknown(written, cursor.wants_suggestions())))?;
         cursor.advance(written.len());
         let operands = cursor.position();
 
@@ -183,9 +184,11 @@ impl Subtarget {
         former.find(|it| it[..2] == wanted).map_or(0, |&[.., low, high]| u32::from(low) | u32::from(high) << 16)
     }
 
-    fn unknown(&self, written: &str) -> String {
+    fn unknown(&self, written: &str, suggest: bool) -> String {
         if written.is_empty() {
             return "expected an instruction".into();
+        } else if !suggest {
+            return format!("unknown instruction '{written}'");
         }
         let here = self.isa.encodings.iter().map(|&row| Encoding(row)).filter(|row| self.meets(row.when()));
         let mut indices: Vec<usize> = here.map(Encoding::mnemonic).collect();

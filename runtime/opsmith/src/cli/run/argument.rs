@@ -101,7 +101,12 @@ impl Spec {
                 // A pipe or a device does not know its size.
                 let known = file.metadata().map_err(unreadable)?.len();
                 let (most, mut bytes) = (known + take(known)?, Vec::with_capacity(known as usize));
+                if known == 0 {
+                    // Growing by doubling would ask for twice the limit before reaching it.
+                    let _ = bytes.try_reserve_exact(most as usize + 2);
+                }
                 file.take(most + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+                bytes.shrink_to_fit();
                 take((bytes.len() as u64).saturating_sub(known))?;
                 Argument::Buffer(bytes)
             }
