@@ -36,3 +36,15 @@ fn a_bad_attribute_is_quoted() {
     assert_in_order(&with(r#""amdgpu-ieee"="maybe""#), &["amdgpu-ieee", "true or false", "maybe"]);
     assert_in_order(&with(r#""amdgpu-flat-work-group-size"="1,2048""#), &["from 1 to 1024", "2048"]);
 }
+
+#[test]
+fn a_constant_that_its_field_cannot_hold_is_refused_in_assembly_too() {
+    for call in [
+        "call void @llvm.amdgcn.s.sleep(i32 65536)",
+        "%y = call i32 @llvm.amdgcn.ds.swizzle(i32 %x, i32 65536)\n store i32 %y, ptr addrspace(1) %address",
+    ] {
+        let mut options = options("gfx900");
+        options.verify = false;
+        assert_in_order(&opsmith::compile(kernel(call), &options).unwrap_err().to_string(), &["from 0 to 65535"]);
+    }
+}

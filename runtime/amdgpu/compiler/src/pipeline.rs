@@ -75,6 +75,7 @@ impl<'a> Pipeline<'a> {
         watch.ir("read", &ir);
         passes::optimize(context, &mut ir, &has_atomic, &mut |pass, ir| watch.ir(pass, ir))?;
         pass!(watch, "shorten-divisions", ir, passes::shorten_divisions(&mut ir)?);
+        let check_encodings = options.verify || gives_fields(&ir);
         if options.trap_unreachable {
             passes::trap_before_unreachable(&mut ir);
         }
@@ -111,7 +112,7 @@ impl<'a> Pipeline<'a> {
                 table_high: interface.table_high,
             },
         };
-        let effort = machine::Options { verify: options.verify, optimize: !options.unoptimized };
+        let effort = machine::Options { verify: options.verify, check_encodings, optimize: !options.unoptimized };
         let finished = finisher.finish(code, &abi, &effort, &mut |pass, code| trace.after(pass, name, &code));
         let mut finished = finished.map_err(|error| failed(&error))?;
         if options.explain {
@@ -141,6 +142,12 @@ impl<'a> Pipeline<'a> {
         }
         Ok(Output { function, globals: interface.globals, warnings, trace: std::mem::take(&mut trace.text) })
     }
+}
+
+/// Whether an intrinsic has a constant, which may go into a field of an instruction that is too narrow for it.
+fn gives_fields(ir: &Function) -> bool {
+    let mut intrinsics = ir.placed().filter(|&value| !ir[value].op.is_generic());
+    intrinsics.any(|value| ir.args(value).iter().any(|&arg| ir.as_constant(arg).is_some()))
 }
 
 /// Brings the control flow into canonical form, and finds where the lanes part and meet.

@@ -75,6 +75,8 @@ pub struct Driver {
 pub struct Options {
     /// Verify the code between passes, and prove the allocation.
     pub verify: bool,
+    /// Check that each instruction can be encoded, even if only its text is wanted.
+    pub check_encodings: bool,
     /// Schedule it, pair instructions, and add hints for their issue.
     pub optimize: bool,
 }
@@ -217,7 +219,7 @@ impl<'a> Finisher<'a> {
         insert_timing(&self.rules, &mut listing, timing, &mut after);
         branches::relax(&mut listing, subtarget, &self.rules, places.scalar_temp)?;
         after("relax-branches", &listing);
-        if options.verify {
+        if options.check_encodings {
             (0..listing.insts.len()).try_for_each(|index| size_at(&listing.insts, index, subtarget).map(drop))?;
         }
 
