@@ -46,7 +46,7 @@ pub struct Options {
     pub print_after: Vec<String>,
     /// Measure each pass, for [`Compiled::times`].
     pub time_passes: bool,
-    /// The most threads to use, or 0 for one on each core. The output does not depend on it.
+    /// The most threads to use, or 0 for as many as there are cores and work for. The output does not depend on it.
     pub threads: usize,
 }
 

@@ -5,33 +5,46 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// Less work than this, in IR values, is done before another thread would have started.
-const VALUES_PER_THREAD: usize = 4000;
+/// A thread has its own tables and buffers to fill. With this much work, in IR values, that costs about a tenth more.
+const VALUES_PER_THREAD: usize = 20_000;
+/// The functions of a batch should fit in a core's own cache together.
+const VALUES_PER_BATCH: usize = 2000;
 
-/// How many threads are worth starting for functions of so many values in all. A `limit` of 0 is the number of cores.
-pub fn thread_count(limit: usize, functions: usize, values: usize) -> usize {
-    match (functions.min(values / VALUES_PER_THREAD), limit) {
-        (0 | 1, _) => 1,
-        (wanted, 0) => wanted.min(thread::available_parallelism().map_or(1, NonZero::get)),
-        (wanted, limit) => wanted.min(limit),
-    }
+/// How many threads to use for functions of so many values in all: `wanted`, or if that is 0, as many as are worth it.
+pub fn thread_count(wanted: usize, functions: usize, values: usize) -> usize {
+    let count = match (wanted, values / VALUES_PER_THREAD) {
+        (0, 0 | 1) => 1,
+        (0, worth) => worth.min(thread::available_parallelism().map_or(1, NonZero::get)),
+        _ => wanted.min(values.div_ceil(VALUES_PER_BATCH)),
+    };
+    count.min(functions).max(1)
 }
 
 /// Does each job with one of the workers, each on a thread of its own, and gives the results in the order of the jobs.
 ///
-/// The largest jobs go first, so the threads finish together, and the buffers of a worker grow only once.
+/// The largest jobs go first, so the threads finish together, and the buffers of a worker grow only once. Small ones
+/// are handed out in batches, and `work` gives a result for each.
 pub fn map<W: Send, J: Sync, R: Send>(
     workers: &mut [W],
     jobs: &[J],
     size: impl Fn(&J) -> usize,
-    work: impl Fn(&mut W, &J) -> R + Sync,
+    work: impl Fn(&mut W, &[&J]) -> Vec<R> + Sync,
 ) -> Vec<R> {
     let mut order: Vec<usize> = (0..jobs.len()).collect();
     order.sort_by_key(|&index| Reverse(size(&jobs[index])));
+    let mut filled = 0;
+    let mut fits = |earlier: usize, next: usize| {
+        filled += size(&jobs[earlier]);
+        let fits = filled + size(&jobs[next]) <= VALUES_PER_BATCH;
+        filled *= usize::from(fits);
+        fits
+    };
+    let batches: Vec<&[usize]> = order.chunk_by(|&earlier, &next| fits(earlier, next)).collect();
     let next = AtomicUsize::new(0);
     let run = |worker: &mut W| -> Vec<(usize, R)> {
-        let claimed = std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)));
-        claimed.map(|&index| (index, work(worker, &jobs[index]))).collect()
+        let claimed = std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)));
+        let mut results = |batch: &[usize]| work(worker, &batch.iter().map(|&index| &jobs[index]).collect::<Vec<_>>());
+        claimed.flat_map(|batch| batch.iter().copied().zip(results(batch))).collect()
     };
     let mut results = match workers {
         [] => Vec::new(),

@@ -15,7 +15,7 @@ CASES: list[tuple[str, str, dict[str, str], bytes]] = [
     ("compile", "nonsense", {"NO_COLOR": "1"}, b"error"),
     ("tblgen", "nonsense", {}, b"\x1b[1m\x1b[31merror"),
     ("run -mcpu=gfx900", FOR_EVER.format("amdgpu_kernel"), {}, b"\r0 of 1 workgroups, "),
-    ("run -mtriple=r600-- --grid 4000000000", "define amdgpu_kernel void @k() { ret void }", {}, b"\r"),
+    ("run -mtriple=r600-- --grid 16000000 --block 256", "define amdgpu_kernel void @k() { ret void }", {}, b"\r"),
     ("run -mtriple=riscv64", FOR_EVER.format(""), {}, b"\r"),
 ]
 

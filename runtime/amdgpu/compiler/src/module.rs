@@ -33,9 +33,7 @@ pub fn compile(text: &[u8], triple: &str, options: &Options) -> Result<Compiled,
     let mut pipelines: Vec<_> = (0..threads).map(|_| Pipeline::new(&module, &env, &target, options)).collect();
     trace.lap("set-up");
     let size = |(_, _, body): &(_, _, &ir::Function)| body.value_count();
-    let outputs = parallel::map(&mut pipelines, &functions, size, |pipeline, &(symbol, header, body)| {
-        pipeline.compile(symbol, header, body)
-    });
+    let outputs = parallel::map(&mut pipelines, &functions, size, Pipeline::compile);
     pipelines.iter().for_each(|pipeline| trace.absorb(&pipeline.trace));
 
     let (mut compiled, mut code) = (Compiled::default(), object::Module::default());

@@ -150,6 +150,11 @@ impl Liveness {
     /// Analyses `function`, and sets [`Virtual::last`](super::Virtual::last) on its operands: on a dead result, and on
     /// one of the uses in the instruction that reads a value last.
     pub fn compute(&mut self, function: &mut Function, subtarget: &Subtarget) {
+        self.compute_within(function, subtarget, usize::MAX);
+    }
+
+    /// The same, unless the blocks' lists of what is live in them would have over `most` entries in all.
+    pub(crate) fn compute_within(&mut self, function: &mut Function, subtarget: &Subtarget, most: usize) -> bool {
         let graphs: [Graph; MAX_FILES] = std::array::from_fn(|index| match subtarget.isa().files().nth(index) {
             Some(file) => Graph::of(Class::new(file, 1), subtarget),
             None => Graph::Wave,
@@ -166,9 +171,12 @@ impl Liveness {
         }
         self.block_count = function.blocks.len();
         self.find_events(function);
-        self.propagate(function);
+        if !self.propagate(function, most) {
+            return false;
+        }
         self.walks = self.block_count as u32;
         function.block_ids().for_each(|id| self.mark_last_uses(&mut function[id], id, subtarget));
+        true
     }
 
     /// Catches up with a new order of the body of one block, which leaves what is live between blocks as it was.
@@ -220,10 +228,10 @@ impl Liveness {
     }
 
     /// Walks up from each register's uses to its definitions, so the time is that of the sets' total size.
-    fn propagate(&mut self, function: &Function) {
+    fn propagate(&mut self, function: &Function, most: usize) -> bool {
         refill(&mut self.marks, function.blocks.len(), [NONE; 2]);
         let (marks, work) = (&mut self.marks[..], &mut self.work);
-        let blocks = &mut self.blocks[..marks.len()];
+        let (blocks, mut entries) = (&mut self.blocks[..marks.len()], 0);
         for (life, reg) in self.lives.iter_mut().zip((0..).map(VReg)).filter(|(life, _)| life.events != NONE) {
             let events = || {
                 std::iter::successors(self.events.get(life.events as usize), |event| self.events.get(event.2 as usize))
@@ -256,10 +264,15 @@ impl Liveness {
             events().filter(|event| event.0 == Event::LiveOut).for_each(|event| leave(event.1, blocks, work));
             while let Some(block) = work.pop() {
                 blocks[block.index()].live_in.push(reg);
+                entries += 1;
                 function[block].preds_in(life.graph).iter().for_each(|&pred| leave(pred, blocks, work));
             }
             life.end = end;
+            if entries > most {
+                return false;
+            }
         }
+        true
     }
 
     fn mark_last_uses(&mut self, block: &mut Block, id: BlockId, subtarget: &Subtarget) {

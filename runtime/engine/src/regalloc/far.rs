@@ -18,6 +18,13 @@ use crate::mir::{Bank, BlockId, Class, Function, Graph, Inst, LaneBranch, MAX_FI
 const FEWEST_BLOCKS: usize = 128;
 /// A value is far if it crosses this many blocks for each of its mentions, so the others' lists are of linear size.
 const BLOCKS_PER_MENTION: u32 = 8;
+/// With no more values than this live in the average block, there is no need to look for far ones.
+const MOST_LIVE: usize = 32;
+
+/// How long the lists of a function's blocks may be, in all, before [`Far::run`] is worth its time.
+pub(super) fn most_live_entries(function: &Function) -> usize {
+    if function.blocks.len() < FEWEST_BLOCKS { usize::MAX } else { function.blocks.len() * MOST_LIVE }
+}
 
 /// The blocks from a value's definition to the last that it is live in.
 #[derive(Clone, Copy, Default)]
@@ -51,10 +58,6 @@ impl Far {
 
     /// Moves the far values of each file of which the average block has more live units than there are registers.
     pub(super) fn run(&mut self, function: &mut Function, subtarget: &Subtarget) {
-        *self = Self::default();
-        if function.blocks.len() < FEWEST_BLOCKS {
-            return;
-        }
         let spans = find_spans(function, subtarget);
         let mut crossings = [0; MAX_FILES];
         for (span, info) in spans.iter().zip(&function.vregs) {

@@ -65,8 +65,11 @@ impl Allocator {
     /// Deletes dead code, and adds the copies that let parts of tuples and operands of phis find their own places.
     pub fn prepare(&mut self, function: &mut Function, subtarget: &Subtarget) {
         self.prepare.run(function, subtarget);
-        self.far.run(function, subtarget);
-        self.liveness.compute(function, subtarget);
+        self.far = far::Far::default();
+        if !self.liveness.compute_within(function, subtarget, far::most_live_entries(function)) {
+            self.far.run(function, subtarget);
+            self.liveness.compute(function, subtarget);
+        }
     }
 
     /// Reorders each block's body to hide the latency of loads.

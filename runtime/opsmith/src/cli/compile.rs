@@ -42,7 +42,7 @@ pub struct Options {
     /// Show the time in each pass
     #[arg(long)]
     time_passes: bool,
-    /// The most threads to use [default: one for each core]
+    /// The most threads to use [default: as many as there are cores and work for]
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     threads: usize,
 }

@@ -17,15 +17,15 @@ use std::fmt;
 
 use opsmith_amdgpu_isa::file::{AGPR, SGPR, VGPR};
 use opsmith_amdgpu_isa::form;
-use opsmith_amdgpu_object::{Budget, Environment, FunctionKind, Input, Inputs, Resources};
+use opsmith_amdgpu_object::{Budget, Environment, FunctionKind, Input, InputLayout, Inputs, Resources};
 use opsmith_amdgpu_timing::{Rules, insert_timing};
 use opsmith_engine::mir::{self, VReg};
 use opsmith_engine::regalloc::{self, Allocator};
 use opsmith_mc::{Listing, Subtarget};
 
-use registers::Registers;
+use registers::{Places, Registers};
 
-/// The names under which [`Finisher::finish`] shows its work, in order.
+/// The names under which a [`Finisher`] shows its work, in order.
 pub const PASSES: &[&str] = &[
     "inputs",
     "prepare",
@@ -106,6 +106,16 @@ impl fmt::Display for Stage<'_> {
     }
 }
 
+/// A function in real instructions and registers, with no waits yet.
+pub struct Allocated {
+    listing: Listing,
+    places: Places,
+    layout: Option<InputLayout>,
+    sgpr_spills: u32,
+    vgpr_spills: u32,
+    flat_reaches_lds: bool,
+}
+
 /// A function's final code, and what it needs.
 #[derive(Clone, Debug)]
 pub struct Finished {
@@ -161,14 +171,14 @@ impl<'a> Finisher<'a> {
         &self.rules
     }
 
-    /// Turns a function in SSA form into final code. `observer` sees it after each of the [`PASSES`].
-    pub fn finish(
+    /// Turns a function in SSA form into real instructions. `observer` sees it after each of the [`PASSES`].
+    pub fn allocate(
         &mut self,
         mut code: mir::Function,
         abi: &Abi,
         options: &Options,
         observer: &mut dyn FnMut(&'static str, Stage),
-    ) -> Result<Finished, Error> {
+    ) -> Result<Allocated, Error> {
         let (env, subtarget, allocator) = (self.env, self.env.subtarget(), &mut self.allocator);
         let mut after = |pass: &'static str, function: &mir::Function, is_ssa: bool| {
             observer(pass, Stage::Mir(function, subtarget));
@@ -201,21 +211,27 @@ impl<'a> Finisher<'a> {
         }
 
         let places = registers.finish(&budget, used)?;
-        let mut listing = self.emitter.emit(function, subtarget, &places, layout.as_ref());
-        // The next passes find its memory free, and already in the cache.
-        drop(code);
+        let listing = self.emitter.emit(function, subtarget, &places, layout.as_ref());
+        observer("emit", Stage::Listing(&listing, subtarget));
+        Ok(Allocated { listing, places, layout, sgpr_spills, vgpr_spills, flat_reaches_lds: abi.flat_reaches_lds })
+    }
+
+    /// Runs the rest of the [`PASSES`], which give the code its timing.
+    pub fn finish(
+        &mut self,
+        allocated: Allocated,
+        options: &Options,
+        observer: &mut dyn FnMut(&'static str, Stage),
+    ) -> Result<Finished, Error> {
+        let Allocated { mut listing, places, layout, sgpr_spills, vgpr_spills, flat_reaches_lds } = allocated;
+        let subtarget = self.env.subtarget();
         let mut after = |pass: &'static str, listing: &Listing| observer(pass, Stage::Listing(listing, subtarget));
-        after("emit", &listing);
         if options.optimize {
             self.pairer.pair(&mut listing);
         }
         after("pair", &listing);
-        let is_callable = abi.kind == FunctionKind::Callable;
-        let timing = opsmith_amdgpu_timing::Options {
-            is_callable,
-            flat_reaches_lds: abi.flat_reaches_lds,
-            hints: options.optimize,
-        };
+        let is_callable = places.kind == FunctionKind::Callable;
+        let timing = opsmith_amdgpu_timing::Options { is_callable, flat_reaches_lds, hints: options.optimize };
         insert_timing(&self.rules, &mut listing, timing, &mut after);
         branches::relax(&mut listing, subtarget, &self.rules, places.scalar_temp)?;
         after("relax-branches", &listing);

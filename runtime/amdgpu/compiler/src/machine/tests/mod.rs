@@ -24,12 +24,9 @@ fn kernel<'a>(inputs: &'a [(VReg, Input)], budget: Budget) -> Abi<'a> {
 
 /// Runs all passes, with the verifier and the checker on.
 fn finish(finisher: &mut Finisher, function: &Function, abi: &Abi) -> Result<Finished, Error> {
-    finisher.finish(
-        function.clone(),
-        abi,
-        &Options { verify: true, check_encodings: true, optimize: true },
-        &mut |_, _| {},
-    )
+    let options = &Options { verify: true, check_encodings: true, optimize: true };
+    let allocated = finisher.allocate(function.clone(), abi, options, &mut |_, _| {})?;
+    finisher.finish(allocated, options, &mut |_, _| {})
 }
 
 /// Runs a kernel whose one argument is a buffer with a word for each lane, and returns the words.
