@@ -1,8 +1,7 @@
 //! Shares the functions of a module among threads.
 
-use std::cmp::Reverse;
 use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Mutex;
 use std::thread;
 
 /// A thread has its own tables and buffers to fill. With this much work, in IR values, that costs about a tenth more.
@@ -22,29 +21,22 @@ pub fn thread_count(wanted: usize, functions: usize, values: usize) -> usize {
 
 /// Does each job with one of the workers, each on a thread of its own, and gives the results in the order of the jobs.
 ///
-/// The largest jobs go first, so the threads finish together, and the buffers of a worker grow only once. Small ones
-/// are handed out in batches, and `work` gives a result for each.
-pub fn map<W: Send, J: Sync, R: Send>(
+/// Small jobs are handed out in batches, and `work` gives a result for each.
+pub fn map<W: Send, J: Send, R: Send>(
     workers: &mut [W],
-    jobs: &[J],
+    jobs: Vec<J>,
     size: impl Fn(&J) -> usize,
-    work: impl Fn(&mut W, &[&J]) -> Vec<R> + Sync,
+    work: impl Fn(&mut W, Vec<J>) -> Vec<R> + Sync,
 ) -> Vec<R> {
-    let mut order: Vec<usize> = (0..jobs.len()).collect();
-    order.sort_by_key(|&index| Reverse(size(&jobs[index])));
-    let mut filled = 0;
-    let mut fits = |earlier: usize, next: usize| {
-        filled += size(&jobs[earlier]);
-        let fits = filled + size(&jobs[next]) <= VALUES_PER_BATCH;
-        filled *= usize::from(fits);
-        fits
-    };
-    let batches: Vec<&[usize]> = order.chunk_by(|&earlier, &next| fits(earlier, next)).collect();
-    let next = AtomicUsize::new(0);
+    let mut batches = batches(jobs, size);
+    // Threads finish together if the largest go first. One alone does better to reuse what the small ones have freed.
+    if workers.len() > 1 {
+        batches.reverse();
+    }
+    let batches = Mutex::new(batches.into_iter());
     let run = |worker: &mut W| -> Vec<(usize, R)> {
-        let claimed = std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)));
-        let mut results = |batch: &[usize]| work(worker, &batch.iter().map(|&index| &jobs[index]).collect::<Vec<_>>());
-        claimed.flat_map(|batch| batch.iter().copied().zip(results(batch))).collect()
+        let claimed = std::iter::from_fn(|| batches.lock().ok()?.next());
+        claimed.flat_map(|(indices, jobs)| indices.into_iter().zip(work(worker, jobs))).collect()
     };
     let mut results = match workers {
         [] => Vec::new(),
@@ -60,4 +52,22 @@ pub fn map<W: Send, J: Sync, R: Send>(
     };
     results.sort_by_cached_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// The jobs from the smallest up, with their indices.
+fn batches<J>(jobs: Vec<J>, size: impl Fn(&J) -> usize) -> Vec<(Vec<usize>, Vec<J>)> {
+    let mut jobs: Vec<(usize, J)> = jobs.into_iter().enumerate().collect();
+    jobs.sort_by_key(|(_, job)| size(job));
+    let (mut batches, mut filled) = (Vec::<(Vec<usize>, Vec<J>)>::new(), 0);
+    for (index, job) in jobs {
+        filled += size(&job);
+        match batches.last_mut() {
+            Some(batch) if filled <= VALUES_PER_BATCH => batch.extend([(index, job)]),
+            _ => {
+                filled = size(&job);
+                batches.push((vec![index], vec![job]));
+            }
+        }
+    }
+    batches
 }

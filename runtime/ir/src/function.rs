@@ -140,26 +140,6 @@ impl Function {
         }
     }
 
-    /// A copy, with room for the values that passes will add.
-    pub fn working_copy(&self) -> Function {
-        fn roomy<T: Copy>(items: &[T]) -> Vec<T> {
-            let mut copy = Vec::with_capacity(items.len() * 3 / 2 + 32);
-            copy.extend_from_slice(items);
-            copy
-        }
-        Function {
-            insts: roomy(&self.insts),
-            known: roomy(&self.known),
-            pool: self.pool.clone(),
-            leaves: self.leaves.clone(),
-            blocks: self.blocks.clone(),
-            arguments: self.arguments.clone(),
-            slots: self.slots.clone(),
-            settled: self.settled.clone(),
-            ..*self
-        }
-    }
-
     /// False only if there is no `op` in the function. It takes no time, so a pass asks this before it looks.
     #[inline]
     pub fn may_contain(&self, op: Op) -> bool {

@@ -1,6 +1,6 @@
 //! A module: its functions and global variables, and what the text says about them.
 
-use crate::{Error, Extension, Function, Symbol, TrapClass, Type, Value};
+use crate::{Error, Extension, Function, Op, Symbol, TrapClass, Type, Value};
 
 /// Who else may define or see a symbol.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
@@ -283,6 +283,22 @@ impl Module {
             Definition::Function(_, body) => body.as_deref(),
             _ => None,
         }
+    }
+
+    /// Takes the code of functions out, to be compiled. The module keeps a copy of those that may be called.
+    pub fn take_bodies(&mut self, symbols: &[Symbol]) -> Vec<(Symbol, Box<Function>)> {
+        let mut is_named = vec![false; self.globals.len()];
+        for caller in self.defined.iter().filter_map(|&it| self.body(it)).filter(|body| body.may_contain(Op::CALL)) {
+            let addresses = caller.insts.iter().filter(|inst| inst.op == Op::GLOBAL_ADDRESS);
+            addresses.for_each(|address| is_named[address.symbol().index()] = true);
+        }
+        let take = |&symbol: &Symbol| match &mut self.globals[symbol.index()].definition {
+            Definition::Function(_, body) => {
+                Some((symbol, if is_named[symbol.index()] { body.clone() } else { body.take() }?))
+            }
+            _ => None,
+        };
+        symbols.iter().filter_map(take).collect()
     }
 
     /// A variable.

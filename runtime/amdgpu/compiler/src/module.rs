@@ -22,18 +22,18 @@ pub fn compile(text: &[u8], triple: &str, options: &Options) -> Result<Compiled,
     }
     let located = |error: ir::Error| Error::Input(Box::new(error.locate(&options.file_name, text)));
     let mut trace = Trace::new(options);
-    let module = ir::read(text, &description::common()).map_err(located)?;
+    let mut module = ir::read(text, &description::common()).map_err(located)?;
     trace.lap("read");
     let env = environment::choose(&module, triple, options)?;
     let target = description::of(&env);
 
-    let functions = functions_to_emit(&module, &env);
-    let values = functions.iter().map(|(_, _, body)| body.value_count()).sum();
+    let functions = module.take_bodies(&functions_to_emit(&module, &env));
+    let size = |(_, body): &(_, Box<ir::Function>)| body.value_count();
+    let values = functions.iter().map(size).sum();
     let threads = parallel::thread_count(options.threads, functions.len(), values);
     let mut pipelines: Vec<_> = (0..threads).map(|_| Pipeline::new(&module, &env, &target, options)).collect();
     trace.lap("set-up");
-    let size = |(_, _, body): &(_, _, &ir::Function)| body.value_count();
-    let outputs = parallel::map(&mut pipelines, &functions, size, Pipeline::compile);
+    let outputs = parallel::map(&mut pipelines, functions, size, Pipeline::compile);
     pipelines.iter().for_each(|pipeline| trace.absorb(&pipeline.trace));
 
     let (mut compiled, mut code) = (Compiled::default(), object::Module::default());
@@ -84,15 +84,11 @@ fn write(
 }
 
 /// Every call is inlined, so a module that has kernels or shaders needs nothing else.
-fn functions_to_emit<'a>(module: &'a Module, env: &Environment) -> Vec<(Symbol, &'a ir::Header, &'a ir::Function)> {
-    let defined =
-        module.defined.iter().filter_map(|&symbol| Some((symbol, module.header(symbol)?, module.body(symbol)?)));
-    let mut functions: Vec<_> = defined.collect();
-    let is_entry = |header| kind_of(header, env) != Some(FunctionKind::Callable);
-    if functions.iter().any(|(_, header, _)| is_entry(header)) {
-        functions.retain(|(_, header, _)| is_entry(header));
-    }
-    functions
+fn functions_to_emit(module: &Module, env: &Environment) -> Vec<Symbol> {
+    let is_entry =
+        |&symbol: &Symbol| module.header(symbol).and_then(|it| kind_of(it, env)) != Some(FunctionKind::Callable);
+    let entries: Vec<Symbol> = module.defined.iter().copied().filter(is_entry).collect();
+    if entries.is_empty() { module.defined.clone() } else { entries }
 }
 
 pub fn linkage(linkage: Linkage) -> object::Linkage {

@@ -81,13 +81,14 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Takes all the functions through one stage before the next, so that its code stays in the host's cache.
-    pub fn compile(&mut self, functions: &[&(Symbol, &'a Header, &'a Function)]) -> Vec<Result<Output>> {
-        let start = |&&(symbol, header, body): &&(Symbol, &'a Header, &'a Function)| {
-            let global = &self.module[symbol];
+    pub fn compile(&mut self, functions: Vec<(Symbol, Box<Function>)>) -> Vec<Result<Output>> {
+        let start = |(symbol, body)| {
+            let global: &Global = &self.module[symbol];
+            let header = self.module.header(symbol).ok_or_else(|| Error::new(global.source, "this is no function"))?;
             let interface = Interface::new(self.env, self.module, header, global.source)?;
             Ok((Job { global, header, interface, warnings: Vec::new(), trace: String::new() }, body))
         };
-        let jobs = functions.iter().map(start).collect();
+        let jobs = functions.into_iter().map(start).collect();
         let jobs = self.each(jobs, Self::optimize);
         let jobs = self.each(jobs, Self::lower);
         let jobs = self.each(jobs, Self::legalize);
@@ -122,8 +123,8 @@ impl<'a> Pipeline<'a> {
         machine::Options { verify, check_encodings: verify || file_type == FileType::Assembly, optimize: !unoptimized }
     }
 
-    fn optimize(&mut self, job: &mut Job<'a>, body: &Function) -> Result<Function> {
-        let (context, subtarget, mut ir) = (&self.context(job), self.env.subtarget(), body.working_copy());
+    fn optimize(&mut self, job: &mut Job<'a>, body: Box<Function>) -> Result<Function> {
+        let (context, subtarget, mut ir) = (&self.context(job), self.env.subtarget(), *body);
         let has_atomic = |op, ty, access: Access| {
             // Selection has the better words for a generic pointer that cannot be followed.
             let is_refused =

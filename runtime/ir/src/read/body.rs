@@ -311,8 +311,6 @@ impl<'a> Reader<'a> {
         self.finish_function()?;
         self.body.clear();
         self.body.open = false;
-        self.body.function.insts.shrink_to_fit();
-        self.body.function.known.shrink_to_fit();
         Ok(std::mem::take(&mut self.body.function))
     }
 

@@ -122,6 +122,7 @@ impl TargetFlags {
 }
 
 pub fn run(options: Options) -> Result<(), Failure> {
+    keep_freed_memory();
     if let Some(help) = options.target.help() {
         return files::write(None, |out| out.write_all(help.as_bytes()));
     }
@@ -189,4 +190,10 @@ fn report(error: Error) -> Failure {
         .line_start(at.line as usize)
         .annotation(AnnotationKind::Primary.span(start..start));
     Failure::diagnostic(Renderer::plain().render(&[Level::ERROR.primary_title(error.to_string()).element(line)]))
+}
+
+/// glibc maps each buffer afresh that is larger than any it has seen freed, and new pages cost more than their use.
+fn keep_freed_memory() {
+    const LARGEST_REUSED: usize = 30 << 20;
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(LARGEST_REUSED)));
 }
