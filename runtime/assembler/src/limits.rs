@@ -23,7 +23,8 @@ pub(crate) const EXPANDED_LINES: usize = scaled(1 << 23);
 pub(crate) const INCLUDED_BYTES: u64 = 16 * LARGEST_SECTION;
 /// Steps of working out expressions, in all.
 pub(crate) const ALL_STEPS: u32 = scaled(1 << 27) as u32;
-/// Symbols, and the parts of expressions whose values come later.
+const SYMBOLS: usize = scaled(1 << 21);
+/// Symbols together with the parts of expressions whose values come later.
 const NAMES: usize = scaled(1 << 22);
 /// Errors and warnings, and the bytes of their text.
 pub(crate) const DIAGNOSTICS: usize = scaled(500_000);
@@ -37,7 +38,9 @@ impl Assembler {
     /// Fails once the file has grown too large to read on.
     #[inline]
     pub(crate) fn check_room(&self) -> Result<(), String> {
-        if self.symbols.entries.len() + self.nodes.len() > NAMES {
+        if self.symbols.entries.len() > SYMBOLS {
+            Err(format!("there are too many symbols: the limit is {SYMBOLS}"))
+        } else if self.symbols.entries.len() + self.nodes.len() > NAMES {
             Err(format!("there are too many symbols and uses of them: the limit is {NAMES}"))
         } else if self.object.sections.len() > opsmith_object::MOST_SECTIONS {
             Err(format!("there are more than {} sections", opsmith_object::MOST_SECTIONS))

@@ -210,6 +210,10 @@ impl Reader<'_> {
             } else if let Some(definition) = self.macros.get(word).cloned() {
                 self.use_macro(&definition, &mut cursor)?;
             } else if let Some(text) = self.dialect.expand(&mut self.assembler, word, cursor)? {
+                // A line of the file itself is paid for by the file's size.
+                if self.depth > 0 {
+                    self.charge(&start, &text)?;
+                }
                 return self.nested(&start, |this| {
                     this.statements(&text, None);
                     Ok(())

@@ -86,6 +86,7 @@ ASSEMBLY = [
     Case("a macro that calls itself", MC, "nest too deeply", ".macro m\nm\nm\n.endm\nm"),
     Case("a long repeat", MC, "expand to too much", ".rept 1 << 40\ns_nop 0\n.endr"),
     Case("nested repeats", MC, "expand to too much", nest(".rept 1000\n", "s_nop 0\n", ".endr\n", 4)),
+    Case("repeated pseudos", "mc -triple=riscv64 -o /dev/null", "expand to too much", nest(".rept 1000\n", "li a0, 0x123456789abcdef\n", ".endr\n", 4)),
     Case("empty repeats", MC, "expand to too much", nest(".rept 1000\n", "", ".endr\n", 4)),
     Case("a growing argument", MC, "expand to too much", ".macro m a\nm " + "\\a" * 1000 + "\n.endm\nm x"),
     Case("repeated labels", MC, "too many symbols", nest(".rept 1000\n", "1:1:1:\n", ".endr\n", 4)),
