@@ -1,7 +1,8 @@
 //! An interpreter. Only the hooks are written here: the rest comes from the meanings.
 
 use opsmith_mc::{DecodeError, Inst, Operand, Subtarget};
-use opsmith_semantics::{Mode, lanes::Frame};
+use opsmith_semantics::Mode;
+use opsmith_semantics::lanes::{INPUT_ROWS, LANES, OUTPUT_ROWS};
 
 use self::semantics::{BEHAVIOURS, Behaviour, Hooks, Meaning, Place, hook};
 
@@ -12,12 +13,12 @@ mod semantics {
 
 /// Runs code from its start until control leaves it.
 pub fn run(code: &[u8], registers: &mut [u32; 8]) -> Result<(), DecodeError> {
-    let (processor, mut frame, mut address) = (crate::processor(), Frame::default(), 0usize);
+    let (processor, mut address) = (crate::processor(), 0usize);
     while address < code.len() {
         let decoded = processor.decode(&code[address..])?;
         let mut step = Step { processor: &processor, inst: decoded.inst, registers, advance: decoded.size as isize };
         match BEHAVIOURS[decoded.inst.opcode.index()] {
-            Behaviour::Meaning(meaning) => step.compute(meaning, &mut frame),
+            Behaviour::Meaning(meaning) => step.compute(meaning),
             Behaviour::Hook(hook) => hook.call(&mut step),
             Behaviour::Unknown => return Err(DecodeError::Invalid),
         }
@@ -51,12 +52,13 @@ impl Step<'_> {
     }
 
     /// A core can compute many lanes at once. This machine has one.
-    fn compute(&mut self, meaning: &Meaning, frame: &mut Frame) {
-        for (row, input) in frame.inputs.iter_mut().zip(meaning.inputs) {
+    fn compute(&mut self, meaning: &Meaning) {
+        let (mut inputs, mut outputs) = ([[0; LANES]; INPUT_ROWS], [[0; LANES]; OUTPUT_ROWS]);
+        for (row, input) in inputs.iter_mut().zip(meaning.inputs) {
             row[0] = self.read(input.place);
         }
-        (meaning.core)(frame, 1, Mode::IEEE);
-        for (row, output) in frame.outputs.iter().zip(meaning.outputs) {
+        (meaning.core)(&inputs.each_ref(), &mut outputs, 1, Mode::IEEE);
+        for (row, output) in outputs.iter().zip(meaning.outputs) {
             if let Operand::Reg(register) = self.operand(output.place) {
                 self.registers[usize::from(register.unit)] = row[0];
             }

@@ -13,6 +13,7 @@ use crate::{Argument, Block, Error, Flags, Function, Op, Result, Symbol, Type, V
 
 /// Numbers beyond this many more than the last are looked up as names are.
 const NUMBER_GAP: usize = 1 << 16;
+const MANY_NAMES: usize = 1024;
 
 /// What a name stands for. Its `id` is a block if its type is opaque, and otherwise a value.
 #[derive(Clone, Copy)]
@@ -122,7 +123,13 @@ impl<'a> Body<'a> {
                 }
                 &mut self.numbered[number as usize]
             }
-            _ => self.named.entry(name.clone()).or_insert(UNSEEN),
+            _ => {
+                // Growing a large table reads every name again, so it grows just once, to the function's likely size.
+                if self.named.len() == MANY_NAMES {
+                    self.named.reserve(self.function.insts.capacity().saturating_sub(MANY_NAMES));
+                }
+                self.named.entry(name.clone()).or_insert(UNSEEN)
+            }
         }
     }
 
@@ -148,7 +155,7 @@ impl<'a> Body<'a> {
         self.repeated_edges.clear();
         self.numbered.clear();
         self.named.clear();
-        self.named.shrink_to(1024);
+        self.named.shrink_to(MANY_NAMES);
         self.next_number = 0;
     }
 }
@@ -287,8 +294,9 @@ impl<'a> Reader<'a> {
         self.body.clear();
         self.body.function = Function::new(self.target.operations);
         // A line makes little more than one value, and seldom has under 32 bytes.
-        let ahead = &self.cursor.rest()[..self.cursor.rest().len().min(1 << 20)];
-        self.body.function.reserve(memchr::memmem::find(ahead, b"\n}").unwrap_or(0) / 32 + 16);
+        let ahead = self.cursor.rest();
+        let length = memchr::memmem::find(ahead, b"define").or_else(|| memchr::memmem::find(ahead, b"\n}"));
+        self.body.function.reserve(length.unwrap_or(0) / 32 + 16);
         (self.body.symbol, self.body.result, self.body.open) = (symbol, result, true);
         for (parameter, index) in params.into_iter().zip(0..) {
             self.argument(parameter, index)?;
