@@ -21,6 +21,17 @@ fn arguments_and_results_have_llvms_registers() {
 }
 
 #[test]
+fn a_vector_of_shorts_may_be_longer_than_any_integer() {
+    let ir =
+        "define amdgpu_ps half @f(<129 x half> %a) {\n %r = extractelement <129 x half> %a, i32 128\n ret half %r\n}";
+    assert_in_order(&assembly(ir, "gfx900"), &["v0, ", "v64"]);
+    let ir = "define amdgpu_ps <129 x half> @f(half %a) {
+        %r = insertelement <129 x half> poison, half %a, i32 128\n ret <129 x half> %r\n}";
+    assert_in_order(&assembly(ir, "gfx1100"), &["v64, 0xffff, v0"]);
+    assert_in_order(&refusal("define void @f(<255 x i16> %a) { ret void }", "gfx900"), &["do not fit in registers"]);
+}
+
+#[test]
 fn what_cannot_be_inlined_is_named() {
     let recursive = "define void @again() {\n call void @again()\n ret void\n}";
     assert_in_order(&refusal(recursive, "gfx900"), &["test.ll:2:", "again"]);

@@ -63,6 +63,11 @@ fn assign(in_sgpr: impl Iterator<Item = bool>, first_sgpr: u16, convention: Regi
     in_sgpr.map(|scalar| Some(if scalar { reg::sgpr(sgprs.next()?, 1) } else { reg::vgpr(vgprs.next()?, 1) })).collect()
 }
 
+/// Whether a part's words are more than one integer can hold. Only a vector of 16-bit elements can be.
+fn is_long(part: Type) -> bool {
+    part.bits().next_multiple_of(32) > Type::MAX_BITS
+}
+
 #[derive(Clone, Copy)]
 struct Words {
     has_shorts: bool,
@@ -103,6 +108,10 @@ impl Words {
             parts.push(if self.is_widened(part) {
                 let wide = b.bitcast(whole, Type::F32);
                 b.op(Op::FPTRUNC, part, &[wide])
+            } else if is_long(part) {
+                let padded = b.bitcast(whole, part.vector(part.lanes().next_multiple_of(2)));
+                let elements: Vec<Value> = (0..part.lanes()).map(|lane| b.extract(padded, lane)).collect();
+                b.vector(&elements)
             } else {
                 let bits = b.bitcast(whole, Type::int(32 * words.len() as u32));
                 let bits = b.resize(bits, Type::int(part.bits()), Op::ZEXT);
@@ -120,10 +129,15 @@ impl Words {
             if self.is_widened(part) {
                 piece = b.op(Op::FPEXT, Type::F32, &[piece]);
             }
-            let bits = Type::int(b.ty(piece).bits());
-            let bits = b.bitcast(piece, bits);
-            let bits =
-                b.resize(bits, Type::int(32 * size), if extension == Extension::Sign { Op::SEXT } else { Op::ZEXT });
+            let bits = if is_long(part) {
+                let mut elements: Vec<Value> = (0..part.lanes()).map(|lane| b.extract(piece, lane)).collect();
+                elements.resize(elements.len().next_multiple_of(2), b.undef(part.element()));
+                b.vector(&elements)
+            } else {
+                let bits = Type::int(b.ty(piece).bits());
+                let bits = b.bitcast(piece, bits);
+                b.resize(bits, Type::int(32 * size), if extension == Extension::Sign { Op::SEXT } else { Op::ZEXT })
+            };
             let whole = b.bitcast(bits, Type::I32.vector(size));
             words.extend((0..size).map(|word| b.extract(whole, word)));
         }
