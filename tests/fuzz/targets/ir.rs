@@ -17,7 +17,10 @@ fuzz_target!(|input: &[u8]| {
         && error.to_string().contains("in function")
     {
         options.verify = false;
-        assert_eq!(opsmith::compile(text, &options).err(), Some(error), "only a verifier objects");
+        // The encoder refuses an instruction for the same cause, in other words.
+        let cause = |error: &opsmith::Error| error.to_string().lines().next()?.rsplit(": ").next().map(String::from);
+        let unverified = opsmith::compile(text, &options).err();
+        assert_eq!(unverified.as_ref().and_then(cause), cause(&error), "only a verifier objects: {error}");
     }
 });
 
