@@ -25,6 +25,21 @@ fn past_the_end_a_load_gives_zero_and_a_store_is_dropped() {
 }
 
 #[test]
+fn a_promoted_variable_is_copied_to_and_from_a_buffer() {
+    let ir = with_buffer(
+        "%pair = alloca [2 x i32], addrspace(5)
+         %second = getelementptr i32, ptr addrspace(5) %pair, i32 1
+         %to = getelementptr i32, ptr addrspace(7) %fat, i32 2
+         call void @llvm.memcpy(ptr addrspace(5) align 4 %pair, ptr addrspace(7) align 4 %fat, i32 8, i1 false)
+         %old = load i32, ptr addrspace(5) %second
+         %new = add i32 %old, 7
+         store i32 %new, ptr addrspace(5) %second
+         call void @llvm.memcpy(ptr addrspace(7) align 4 %to, ptr addrspace(5) align 4 %pair, i32 8, i1 false)",
+    );
+    ALL.iter().for_each(|cpu| assert_eq!(run(&ir, cpu, &[1, 2, 3, 4], 16), [1, 2, 1, 9], "{cpu}"));
+}
+
+#[test]
 fn any_type_is_moved_whole_and_no_further() {
     let types = [
         ("i8", 1),

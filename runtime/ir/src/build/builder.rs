@@ -320,7 +320,8 @@ impl<'a> Builder<'a> {
     /// The address of a later part of what `address` points to: a pointer, or an integer once types are lowered.
     pub fn offset(&mut self, address: Value, bytes: u64) -> Value {
         let ty = self.ty(address);
-        let offset = self.constant(ty.as_int(), bytes);
+        // A wider pointer is a descriptor with a 32-bit offset.
+        let offset = self.constant(if ty.fits_u64() { ty.as_int() } else { Type::I32 }, bytes);
         let op = if ty.is_pointer() { Op::PTRADD } else { Op::ADD };
         if bytes == 0 { address } else { self.flagged(op, ty, &[address, offset], Flags::INBOUNDS | Flags::NUW) }
     }
