@@ -11,6 +11,8 @@ multiclass WideRegisterExpansions {
   def : Expand<(bswap i32:$a), (high_half (bswap (sext $a)))>;
   def : Expand<(bitreverse i32:$a), (high_half (bitreverse (sext $a)))>;
   def : Expand<(select $c, i1:$a, $b), (or (and $c, $a), (and (xor $c, 1), $b))>;
+  def : Expand<(icmp_ne i1:$a, $b), (xor $a, $b)>;
+  def : Expand<(icmp_eq i1:$a, $b), (xor (xor $a, $b), 1)>;
   foreach type = [i32, i64] in {
     def : Expand<(ctlz_nonzero type:$a), (ctlz $a)>;
     def : Expand<(cttz_nonzero type:$a), (cttz $a)>;
