@@ -111,3 +111,23 @@ fn overflows() {
 fn comparisons() {
     check(COMPARISONS);
 }
+
+#[test]
+fn extended_conditions_compare() {
+    for (predicate, if_same) in [("eq", 1), ("ne", 0)] {
+        let ir = format!(
+            "define i64 @f(i64 %a, i64 %b) {{
+               %p = icmp ult i64 %a, 5
+               %q = icmp ult i64 %b, 5
+               %x = zext i1 %p to i64
+               %y = zext i1 %q to i64
+               %c = icmp {predicate} i64 %x, %y
+               %r = zext i1 %c to i64
+               ret i64 %r
+             }}"
+        );
+        let mut emulator = load_ir(&ir, "");
+        let found = [[0, 1], [9, 9], [0, 9], [9, 0]].map(|arguments| call(&mut emulator, "f", &arguments));
+        assert_eq!(found, [if_same, if_same, 1 - if_same, 1 - if_same]);
+    }
+}
