@@ -3,8 +3,8 @@
 use crate::encoding::Resolved;
 use crate::print::Printer;
 use crate::search::first_bits;
-use crate::tables::{Encoding, Field, Format, Place, Slot};
-use crate::{Accepts, Form, Inst, Modifiers, Opcode, Operand, Operands, Reg, Subtarget};
+use crate::tables::{Encoding, Field, Format, Pattern, Place, Slot};
+use crate::{Accepts, Form, Inst, Modifiers, Operand, Reg, Subtarget};
 
 /// An instruction that was read from bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,71 +65,94 @@ impl Subtarget {
     /// Appends the text of the instruction that `bytes` start with, and gives its size. It is quicker than
     /// [`decode`](Self::decode) and then [`print`](Self::print), since it prints each operand as it reads it.
     pub fn disassemble(&self, bytes: &[u8], out: &mut String) -> Result<usize, DecodeError> {
-        let mut reader = Reader { subtarget: self, only: None, bytes, word: first_bits(bytes), size: 0 };
-        let (start, mut size, mut separator) = (out.len(), 0, None);
-        loop {
-            let own_start = out.len();
-            let found = reader.find(separator.is_some(), |reader, resolved, modifiers| {
-                out.truncate(own_start);
-                let printer = Printer::new(self, resolved, modifiers, &(), out);
-                printer.print(|slot, _, modifiers| reader.operand(resolved, slot, modifiers))
-            });
-            let form = found.inspect_err(|_| out.truncate(start))?;
-            size = size.max(reader.size);
-            let partner = self.isa.forms[usize::from(form.0)].partner.filter(|_| separator.is_none());
-            let Some((_, text)) = partner else { return Ok(size) };
-            out.extend([" ", *separator.insert(text), " "]);
+        let start = out.len();
+        self.print_first_match(bytes, out).map_or_else(|| self.decode_and_print(bytes, out, start), Ok)
+    }
+
+    /// Nearly every word is one instruction, in the first encoding that its bits match. Other words leave part of a text.
+    #[inline(always)]
+    fn print_first_match(&self, bytes: &[u8], out: &mut String) -> Option<usize> {
+        let word = first_bits(bytes);
+        let (resolved, pattern) = self.matches(word, false).next()?;
+        let form = &self.isa.forms[usize::from(resolved.encoding.form().0)];
+        if form.stands_apart || form.partner.is_some() {
+            return None;
         }
+        let mut reader = Reader { subtarget: self, only: None, bytes, word, size: resolved.format().size.into() };
+        let modifiers = reader.modifiers(resolved, pattern)?;
+        Printer::new(self, resolved, modifiers, &(), out).print(
+            |slot, _| self.plain_operand(word, slot),
+            |slot, _, modifiers| reader.any_operand(resolved, slot, modifiers),
+        )?;
+        (reader.size <= bytes.len()).then_some(reader.size)
+    }
+
+    #[cold]
+    fn decode_and_print(&self, bytes: &[u8], out: &mut String, start: usize) -> Result<usize, DecodeError> {
+        out.truncate(start);
+        let Decoded { inst, partner, size } = self.decode(bytes)?;
+        match partner {
+            Some(partner) => self.print_pair(&inst, &partner, &(), out),
+            None => self.print(&inst, &(), out),
+        }
+        Ok(size)
+    }
+
+    /// The encodings of this processor whose opcode and fixed bits are those of `word`, most specific first.
+    #[inline(always)]
+    fn matches(&self, word: u128, is_second: bool) -> impl Iterator<Item = (Resolved, &'static Pattern)> + use<'_> {
+        let mut candidates = self.candidates(word, is_second);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || loop {
+                let (&row, pattern) = candidates.next()?;
+                if word & pattern.mask == pattern.bits {
+                    let (row, resolved) = (Encoding(row), Resolved::new(self.isa, Encoding(row)));
+                    if self.meets(row.when()) && resolved.format().opcode.bits(word) == row.number().into() {
+                        return Some((resolved, pattern));
+                    }
+                }
+            },
+        )
     }
 }
 
 impl Reader<'_> {
+    /// Reads the first encoding that the bits match and whose operands are valid.
     fn instruction(&mut self, is_second: bool) -> Result<Inst, DecodeError> {
-        let mut inst = Inst::new(Opcode::UNDEF, Form::PLAIN, &[]);
-        inst.form = self.find(is_second, |reader, resolved, modifiers| {
-            (inst.opcode, inst.operands, inst.modifiers) = (resolved.encoding.opcode(), Operands::default(), modifiers);
-            for slot in resolved.slots() {
-                inst.operands.push(reader.operand(resolved, slot, &mut inst.modifiers)?);
-            }
-            Some(())
-        })?;
-        Ok(inst)
-    }
-
-    /// Offers each encoding that the bits may be to `read`, until it can read the operands. Gives that one's form.
-    #[inline(always)]
-    fn find(
-        &mut self,
-        is_second: bool,
-        mut read: impl FnMut(&mut Self, Resolved, Modifiers) -> Option<()>,
-    ) -> Result<Form, DecodeError> {
-        let (subtarget, word, mut error) = (self.subtarget, self.word, DecodeError::Invalid);
-        for (row, pattern) in subtarget.candidates(word, is_second) {
-            if word & pattern.mask != pattern.bits {
+        let (subtarget, mut error) = (self.subtarget, DecodeError::Invalid);
+        for (resolved, pattern) in subtarget.matches(self.word, is_second) {
+            let form = resolved.encoding.form();
+            let stands_apart = subtarget.isa.forms[usize::from(form.0)].stands_apart;
+            if !is_second && self.only.map_or(stands_apart, |only| only != form) {
                 continue;
             }
-            let (row, resolved) = (Encoding(*row), Resolved::new(subtarget.isa, Encoding(*row)));
-            let format = resolved.format();
-            if !subtarget.meets(row.when()) || format.opcode.bits(word) != row.number().into() {
-                continue;
-            }
-            let stands_apart = subtarget.isa.forms[usize::from(row.form().0)].stands_apart;
-            if !is_second && self.only.map_or(stands_apart, |only| only != row.form()) {
-                continue;
-            }
-            let is_quiet = pattern.quiet.is_some_and(|modifiers| word & modifiers == 0);
-            let modifiers = if is_quiet { Some(Modifiers::NONE) } else { self.modifiers(resolved) };
-            self.size = format.size.into();
-            match modifiers.and_then(|modifiers| read(self, resolved, modifiers)) {
-                Some(()) if self.size <= self.bytes.len() => return Ok(row.form()),
-                Some(()) => error = DecodeError::Truncated,
+            match self.read_as(resolved, pattern) {
+                Some(inst) if self.size <= self.bytes.len() => return Ok(inst),
+                Some(_) => error = DecodeError::Truncated,
                 None => {}
             }
         }
         Err(error)
     }
 
-    fn modifiers(&self, resolved: Resolved) -> Option<Modifiers> {
+    #[inline(always)]
+    fn read_as(&mut self, resolved: Resolved, pattern: &Pattern) -> Option<Inst> {
+        let mut inst = Inst::new(resolved.encoding.opcode(), resolved.encoding.form(), &[]);
+        (self.size, inst.modifiers) = (resolved.format().size.into(), self.modifiers(resolved, pattern)?);
+        for slot in resolved.slots() {
+            inst.operands.push(self.operand(resolved, slot, &mut inst.modifiers)?);
+        }
+        Some(inst)
+    }
+
+    #[inline(always)]
+    fn modifiers(&self, resolved: Resolved, pattern: &Pattern) -> Option<Modifiers> {
+        let is_quiet = pattern.quiet.is_some_and(|modifiers| self.word & modifiers == 0);
+        if is_quiet { Some(Modifiers::NONE) } else { self.any_modifiers(resolved) }
+    }
+
+    fn any_modifiers(&self, resolved: Resolved) -> Option<Modifiers> {
         let mut modifiers = Modifiers::NONE;
         for slot in resolved.modifiers().filter(|slot| slot.quiet.is_none_or(|bits| self.word & bits != 0)) {
             let field = slot.field;
@@ -148,14 +171,10 @@ impl Reader<'_> {
 
     #[inline(always)]
     fn operand(&mut self, resolved: Resolved, slot: &Slot, modifiers: &mut Modifiers) -> Option<Operand> {
-        let subtarget = self.subtarget;
-        if let Some(plain) = &slot.plain {
-            let code = ((self.word >> (plain.at & 127)) as u16) << (plain.from & 15) & plain.mask | slot.implied;
-            if let Some((file, reg)) = subtarget.plain_register(code, subtarget.plain_size(plain)) {
-                return slot.info.files.contains(file).then_some(reg.into());
-            }
+        match self.subtarget.plain_operand(self.word, slot) {
+            Some(reg) => Some(reg.into()),
+            None => self.any_operand(resolved, slot, modifiers),
         }
-        self.any_operand(resolved, slot, modifiers)
     }
 
     #[inline(never)]
@@ -222,6 +241,15 @@ impl Reader<'_> {
 }
 
 impl Subtarget {
+    /// An operand that is as most are: a numbered register, whose code is in one piece.
+    #[inline(always)]
+    fn plain_operand(&self, word: u128, slot: &Slot) -> Option<Reg> {
+        let plain = slot.plain.as_ref()?;
+        let code = ((word >> (plain.at & 127)) as u16) << (plain.from & 15) & plain.mask | slot.implied;
+        let (file, reg) = self.plain_register(code, self.plain_size(plain))?;
+        slot.info.files.contains(file).then_some(reg)
+    }
+
     /// The operand that encodes as this literal word: a plain constant, unless that would be encoded otherwise.
     pub(crate) fn literal_operand(&self, slot: &Slot, word: u32) -> Operand {
         let constants = self.constants_of(&slot.info);

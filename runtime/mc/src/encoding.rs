@@ -33,14 +33,20 @@ impl Resolved {
         &self.isa.syntaxes[Layout(*self.layout).syntax()]
     }
 
+    /// Where each operand's slot is in the table of them.
+    #[inline]
+    pub fn slot_numbers(self) -> &'static [u16] {
+        self.isa.list(Layout(*self.layout).slots())
+    }
+
     #[inline]
     pub fn slot(self, index: usize) -> &'static Slot {
-        &self.isa.slots[usize::from(self.isa.list(Layout(*self.layout).slots())[index])]
+        &self.isa.slots[usize::from(self.slot_numbers()[index])]
     }
 
     #[inline]
     pub fn slots(self) -> impl ExactSizeIterator<Item = &'static Slot> + Clone {
-        self.isa.list(Layout(*self.layout).slots()).iter().map(move |&index| &self.isa.slots[usize::from(index)])
+        self.slot_numbers().iter().map(move |&index| &self.isa.slots[usize::from(index)])
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use crate::encode::Word;
 use crate::encoding::Resolved;
 use crate::spelling::{push_decimal, push_hex, push_short};
 use crate::tables::{Field, Mark, Notation, Place, Slot};
-use crate::{Accepts, Inst, Modifiers, Operand, Subtarget};
+use crate::{Accepts, Inst, Modifiers, Operand, Reg, Subtarget};
 
 /// What labels and symbols are called.
 pub trait Names {
@@ -40,7 +40,7 @@ impl Subtarget {
         match resolved.filter(|resolved| resolved.slots().len() == inst.operands.len()) {
             Some(resolved) => {
                 Printer::new(self, resolved, inst.modifiers, names, out)
-                    .print(|_, index, _| Some(inst.operands[index]));
+                    .print(|_, index| inst.operands[index].reg(), |_, index, _| Some(inst.operands[index]));
             }
             None => self.print_plainly(inst, names, out),
         }
@@ -116,28 +116,41 @@ impl<'a> Printer<'a> {
     }
 
     /// `operand` gives the operand of a slot and an index, and may say in the modifiers which half of it is meant.
+    /// `register` is asked first, and may answer for one that is a whole register.
     #[inline(always)]
-    pub fn print(mut self, mut operand: impl FnMut(&Slot, usize, &mut Modifiers) -> Option<Operand>) -> Option<()> {
+    pub fn print(
+        mut self,
+        register: impl Fn(&Slot, usize) -> Option<Reg>,
+        mut operand: impl FnMut(&Slot, usize, &mut Modifiers) -> Option<Operand>,
+    ) -> Option<()> {
         let (isa, resolved, syntax) = (self.subtarget.isa, self.resolved, self.resolved.syntax());
         self.out.push_str(isa.text(isa.mnemonics[resolved.encoding.mnemonic()].0));
         if resolved.encoding.shows_suffix() {
-            push_short(self.out, isa.forms[usize::from(resolved.encoding.form().0)].suffix);
+            match isa.forms[usize::from(resolved.encoding.form().0)].suffix {
+                // A copy whose length is known needs no call.
+                suffix if suffix.len() == 4 => self.out.push_str(suffix),
+                suffix => push_short(self.out, suffix),
+            }
         }
+        let (slots, is_marked) = (resolved.slot_numbers(), self.is_marked);
         for &(before, index) in syntax.operands {
-            let slot = resolved.slot(index.into());
+            let slot = &isa.slots[usize::from(slots[usize::from(index)])];
+            if let Some(reg) = register(slot, index.into()).filter(|_| !is_marked && !slot.is_half) {
+                push_short(self.out, before);
+                isa.print_register(reg, self.out);
+                continue;
+            }
             match operand(slot, index.into(), &mut self.modifiers)? {
-                Operand::Reg(reg) if !self.is_marked && !slot.is_half => {
-                    push_short(self.out, before);
-                    isa.print_register(reg, self.out);
-                }
                 Operand::Imm(0) if slot.immediate.optional => {}
                 operand => {
                     push_short(self.out, before);
-                    if self.is_marked { self.marked(slot, operand) } else { self.operand(slot, operand) }
+                    if is_marked { self.marked(slot, operand) } else { self.operand(slot, operand) }
                 }
             }
         }
-        push_short(self.out, syntax.tail);
+        if !syntax.tail.is_empty() {
+            push_short(self.out, syntax.tail);
+        }
         if self.modifiers.bits() != 0 || resolved.pattern().quiet.is_none() {
             self.trailing_modifiers();
         }
@@ -252,9 +265,12 @@ impl<'a> Printer<'a> {
                 // Without `lit`, it would be read back as an inline constant, or be refused as too wide.
                 let ambiguous = slot.place != Place::Literal && subtarget.inline_in_text(constants, word).is_some()
                     || constants.width < 32 && word >> constants.width != 0;
-                push_short(self.out, if ambiguous { "lit(" } else { "" });
+                if !ambiguous {
+                    return push_hex(self.out, word);
+                }
+                self.out.push_str("lit(");
                 push_hex(self.out, word);
-                push_short(self.out, if ambiguous { ")" } else { "" });
+                self.out.push(')');
             }
         }
     }

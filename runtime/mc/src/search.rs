@@ -67,7 +67,7 @@ impl Isa {
 
 impl Subtarget {
     /// The encodings of this processor that the bits may be, most specific first, each with its pattern.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn candidates(
         &self,
         bits: u128,

@@ -66,12 +66,10 @@ fn push_digits<const RADIX: u64>(out: &mut String, value: i64, prefix: &str) {
 /// Appends text that is mostly a byte or two, for which a call to copy it would cost the most.
 #[inline(always)]
 pub(crate) fn push_short(out: &mut String, text: &str) {
+    // Few enough cases that they become comparisons, which are predicted better than a jump through a table.
     match text {
-        "" => {}
         " " => out.push(' '),
         ", " => out.push_str(", "),
-        // A copy whose length is known needs no call.
-        _ if text.len() == 4 => out.push_str(text),
         _ => push_any(out, text),
     }
 }
