@@ -113,6 +113,9 @@ def : Expand<(fshl i32:$a, $a, $n), (fshr $a, $a, (sub 0, $n))>;
 def : Expand<(fshl i32:$a, $b, $n), (fshr (lshr $a, 1), (fshr $a, $b, 1), (xor $n, -1))>;
 def : Pat<(fshr i32:$a, $b, constant:$n), (i32 (trunc (S_LSHR_B64 (join_halves $b, $a), (and $n, 31))))>;
 def : Pat<(fshr i32:$a, $b, $n), (i32 (trunc (S_LSHR_B64 (join_halves $b, $a), (S_AND_B32 $n, 31))))>;
+// The bits that count are an inline constant. From gfx11 LLVM's assembler refuses a literal of over 16 bits here.
+def : Pat<(fshr i32:$a, $b, constant:$n), (V_ALIGNBIT_B32 $a, $b, (and $n, 31))>;
+def : Pat<(amdgcn_alignbyte $a, $b, constant:$n), (V_ALIGNBYTE_B32 $a, $b, (and $n, 3))>;
 
 // A search that finds nothing gives -1.
 def : Expand<(ctlz i32:$a), (umin (first_one_from_top $a), 32)>;

@@ -11,6 +11,7 @@ mod global_memory;
 mod harness;
 mod kernel_inputs;
 mod lanes;
+mod literals;
 mod loop_breaks;
 mod memory_model;
 mod mode;

@@ -4,7 +4,7 @@
 mod moves;
 
 use opsmith_amdgpu_isa::file::{SGPR, VGPR};
-use opsmith_amdgpu_isa::{ISA, feature, flag, form, op, reg};
+use opsmith_amdgpu_isa::{ISA, feature, flag, form, modifier, op, reg};
 use opsmith_engine::mir::{Function, Graph, Inst, Operand, Section};
 use opsmith_mc::{Accepts, Flag, Modifiers, Opcode, OperandInfo, RegisterFile, Subtarget};
 use smallvec::SmallVec;
@@ -134,12 +134,30 @@ impl Legalizer<'_> {
             self.shorten_for_literal(inst);
         }
         let infos = isa.operands(inst.opcode);
+        self.fold_signs(inst, infos);
         // Those that must be scalar come first.
         for takes_vgpr in [false, true] {
             for (index, info) in
                 infos.iter().enumerate().filter(|(_, info)| !info.is_def && info.files.contains(VGPR) == takes_vgpr)
             {
                 inst.operands[index] = self.source(inst, index, info, &mut bus);
+            }
+        }
+    }
+
+    /// Applies `abs` and `neg` to a double that is no inline constant. LLVM's assembler takes neither on its literal.
+    fn fold_signs(&self, inst: &mut Inst, infos: &[OperandInfo]) {
+        for (operand, info) in inst.operands.iter_mut().zip(infos).filter(|(_, info)| info.ty.bits == 64) {
+            let Operand::Imm(bits) = operand else { continue };
+            if !self.is_free(info, *bits) {
+                let mut take = |modifier| {
+                    let is_set = info.takes(modifier) && inst.modifiers.bit(modifier, info.modifier_bit.into());
+                    if is_set {
+                        inst.modifiers.set_bit(modifier, info.modifier_bit.into(), false);
+                    }
+                    i64::from(is_set) << 63
+                };
+                *bits = *bits & !take(modifier::ABS) ^ take(modifier::NEG);
             }
         }
     }
