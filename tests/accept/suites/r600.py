@@ -19,6 +19,9 @@ SCALARS = {"i32": "123456789", "f32": "2.5", "i8": "-77", "i16": "-12345"}
 OUTPUT_BYTES = 4 * OUTPUT_WORDS * ITEMS
 # llc's results are not the IR's: it approximates the first two, and gives -524288 for -524288 / -1 in the third.
 ONLY_OURS = {"fdiv", "sqrt", "sdiv-least"}
+# llc saturates a float below -2^31 to 0, having taken the bits of -2^31 for the constant 0.0. No input is so low, but a
+# product in a random kernel may be.
+NOT_IN_RANDOM = {"fptosi"}
 
 
 @dataclass
@@ -41,7 +44,7 @@ def cases(seeds: range) -> list[Case]:
     flags = ["-target", "r600", "-mcpu=redwood", "-nogpulib", "-O2", "-S", "-emit-llvm", "-o", "-"]
     module = run(llvm("clang"), *flags, source).stdout
     shared = [name for name in OPERATIONS if name not in ONLY_OURS]
-    exact = [name for name in shared if name not in APPROXIMATE]
+    exact = [name for name in shared if name not in APPROXIMATE and name not in NOT_IN_RANDOM]
     return [
         *(Case(name, module, name) for name in re.findall(r"amdgpu_kernel void @(\w+)", module)),
         *(Case(name, single(name), by_llc=name in shared) for name in OPERATIONS),
