@@ -39,3 +39,16 @@ fn a_constant_alignment_keeps_only_the_bits_that_count() {
         }
     }
 }
+
+#[test]
+fn a_negative_half_has_zeros_above_it() {
+    let ir = kernel(
+        "%bits = trunc i32 %n to i16
+         %half = bitcast i16 %bits to half
+         %is_less = fcmp olt half %half, -6.625
+         %result = zext i1 %is_less to i32
+         store i32 %result, ptr addrspace(1) %address",
+    );
+    assert_in_order(&assembly(&ir, "gfx1200"), &["s_cmp_lt_f16", ", 0xc6a0\n"]);
+    assert_eq!([0xc6a1, 0xc6a0].map(|n| run(&ir, "gfx1200", &[9], n)), [[1], [0]]);
+}

@@ -169,11 +169,13 @@ impl Legalizer<'_> {
             Operand::Imm(bits) if self.is_free(info, bits) => return source,
             Operand::Imm(bits) => {
                 let exact = exact();
+                // Some halves are read from a whole word, where LLVM's assembler wants zeros above them.
+                let literal = if (exact.ty.bits, exact.ty.count) == (16, 1) { bits & 0xffff } else { bits };
                 if exact.accepts.has(Accepts::LITERAL)
-                    && self.subtarget.is_literal_for(&exact, bits)
-                    && bus.admits_literal(source)
+                    && self.subtarget.is_literal_for(&exact, literal)
+                    && bus.admits_literal(Operand::Imm(literal))
                 {
-                    return source;
+                    return Operand::Imm(literal);
                 }
                 (None, exact.size)
             }
