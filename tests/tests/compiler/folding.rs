@@ -82,3 +82,20 @@ fn folding_agrees_with_executing() {
         }
     }
 }
+
+#[test]
+fn trailing_zero_elements_are_counted() {
+    let ir = kernel(
+        "%bytes = bitcast i32 %x to <4 x i8>
+         %marks = icmp ugt <4 x i8> %bytes, splat (i8 1)
+         %of.bytes = call i32 @llvm.experimental.cttz.elts.i32.v4i8(<4 x i8> %bytes, i1 false)
+         %of.marks = call i64 @llvm.experimental.cttz.elts.i64.v4i1(<4 x i1> %marks, i1 false)
+         %tens = mul i32 %of.bytes, 10
+         %ones = trunc i64 %of.marks to i32
+         %both = add i32 %tens, %ones
+         store i32 %both, ptr addrspace(1) %address",
+    );
+    for target in ["gfx600", "gfx1100"] {
+        assert_eq!(run(&ir, target, &[0, 2, 0x0200_0100, 0x0001_0000, 0x0909_0000], 0), [44, 0, 13, 24, 22]);
+    }
+}

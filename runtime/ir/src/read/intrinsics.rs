@@ -31,6 +31,8 @@ pub(super) enum Intrinsic {
     PointerMask,
     Reduce(Op),
     Reverse,
+    /// It gives the index of the first element that is not zero, or else their number.
+    FirstNonzero,
     Memory(Op),
 }
 
@@ -108,6 +110,7 @@ impl Intrinsic {
             "sshl.sat" => SaturatingShift(Op::ASHR),
             "ptrmask" => PointerMask,
             "vector.reverse" => Reverse,
+            "experimental.cttz.elts" => FirstNonzero,
             "memcpy" | "memcpy.inline" => Memory(Op::MEMCPY),
             "memmove" => Memory(Op::MEMMOVE),
             "memset" | "memset.inline" => Memory(Op::MEMSET),
@@ -225,6 +228,15 @@ impl Reader<'_> {
             (Intrinsic::Reverse, &[ty], &[x]) if ty == first => {
                 let elements: Values = (0..ty.lanes()).rev().map(|index| self.extract(x, index)).collect();
                 self.vector(&elements)
+            }
+            (Intrinsic::FirstNonzero, &[ty], &[x, _]) if first.is_int() && ty.is_int() && ty == ty.element() => {
+                let zero = self.uniform_constant(first.element(), 0);
+                let count = self.uniform_constant(ty, first.lanes().into());
+                (0..first.lanes()).rev().fold(count, |later, index| {
+                    let (element, here) = (self.extract(x, index), self.uniform_constant(ty, index.into()));
+                    let is_zero = self.emit(Op::ICMP_EQ, Type::I1, &[element, zero]);
+                    self.emit(Op::SELECT, ty, &[is_zero, later, here])
+                })
             }
             (Intrinsic::Memory(op), &[Type::VOID], &[to, what, length, ref old_align @ .., volatile]) => {
                 let align = match *old_align {
